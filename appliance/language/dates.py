@@ -3,9 +3,11 @@
 import calendar
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date, timedelta
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from appliance.language.quantities import numerals_to_digits
 
@@ -27,11 +29,12 @@ _NEAR_DAYS = {
     -2: "(?:the )?day before yesterday|(?<![目之以提当])前天(?![气氣])",
     -1: "yesterday|last night|昨[天日晚]",
     0: "today|tonight|this (?:morning|afternoon|evening)|今[天日晚早夜]",
-    1: "tomorrow|(?<![说昆证表])明(?:天(?![气氣])|日|晚|早)",
+    1: "tomorrow|tmrw?|明儿|(?<![说昆证表])明(?:天(?![气氣])|日|晚|早)",
     2: "(?:the )?day after tomorrow|(?<![然之以最])[后後]天(?![气氣])",
     3: "大[后後]天",
 }
-_ZH_YEARS = {"前": -2, "去": -1, "今": 0, "明": 1, "后": 2}
+_YEARS = {"前": -2, "去": -1, "今": 0, "明": 1, "后": 2, "last": -1, "this": 0, "next": 1}
+_RECENT = timedelta(90)  # a date with no year that passed so lately is meant, and not next year's
 
 _MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -42,48 +45,90 @@ _ORDINAL = (
     r"|(?:ten|eleven|twelf|twentie|thirtie|(?:thir|four|fif|six|seven|eigh|nine)teen)th"
 )
 _DAY = rf"(?P<day>\d\d?(?:st|nd|rd|th)?|{_ORDINAL})(?![a-z\d]|[:.]\d)"
-_YEAR = r"(?:,? ?(?P<year>[12]\d{3})(?!\d))?"
+_YEAR = r"(?:,? ?(?P<year>[12]\d{3})(?!\d)|,? (?:of )?(?P<which_year>last|this|next) year)?"
 _WEEKDAY = f"(?P<weekday>{'|'.join(_WEEKDAYS)})"
-_BEFORE_DATE = f"(?:(?:{'|'.join(_WEEKDAYS)}),? )?"  # the weekday in "friday, 3 may" is no date of its own
+# The weekday in "this friday, 3 may" is no date of its own.
+_BEFORE_DATE = f"(?:(?:this |next |last )?(?:{'|'.join(_WEEKDAYS)}),? )?"
 _COUNT = r"(?P<count>\d{1,4}|(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty[ -])?[a-z]{1,9})"
 _SPAN = rf"{_COUNT} (?P<unit>day|week|fortnight|month|year)s?"
 _ZH_NUMBER = r"(?:\d{1,4}|[零一二两三四五六七八九十百]{1,5})"
 _ZH_WEEK = "(?:[周週]|星期|[礼禮]拜)"
 _ZH_SHIFT = "(?P<shift>下下|上上|(?<![一以])下|(?<![早晚马])上|[这這本])[个個]?"
 _ZH_DAY = rf"(?P<day>{_ZH_NUMBER}) ?[日号號]"
-_STATES_TODAY = re.compile(r"(?:today(?: is|'s date is|,)?|今天是) $|今天是$")
+_BEFORE_TODAY = re.compile(r"(?:today(?: is|'s date is|'s|,)?|今天是) $|今天是$")
+_AROUND_TODAY = re.compile(r"\bit(?:'s| is) $"), re.compile(",? today")
+_TO = r" ?(?:to|until|till|through|[-–~到至]) ?"
+_RANGE_LINK = re.compile(f"{_TO}| and ")
+# The last day of "May 10 to 21". What follows it shows that it is no hour and no count.
+_RANGE_END = re.compile(
+    rf"{_TO}(?P<words>(?:the )?(?P<day>{_ZH_NUMBER})(?:st|nd|rd|th|[日号號]|(?=$|[,.?!](?!\d)| for | in | at )))"
+)
 _NOW = re.compile(r"(?<![a-z])(?:now|currently)(?![a-z])|[现現]在|目前|此刻")
 
 
 def find_dates(text: str, today: date) -> list[SaidDate]:
     """The dates in NFKC, lower-cased text, in order and never overlapping. Never raises.
 
-    A bare weekday, and a date without a year, are the next such day from today on. "Next Friday" and 下周五 are in
-    the next week, which starts on Monday. A sentence that says what day it is today is believed.
+    A bare weekday is the next such day from today on. So is a date without a year, unless it passed within 90 days or
+    is one end of a range. "Next Friday" and 下周五 are in the next week, which starts on Monday. A sentence that says
+    what day it is today is believed.
     """
     found = _scan(text, today)
     for said in found:
-        if not said.relative and (statement := _STATES_TODAY.search(text, 0, said.start)):
-            others = [other for other in _scan(text, said.day) if not statement.start() <= other.start <= said.start]
+        if not said.relative and (statement := _states_today(text, said)):
+            others = [other for other in _scan(text, said.day) if other.start not in statement]
             return others or [said]
     if not found and (now := _NOW.search(text)):
         return [SaidDate(now.start(), now.end(), today, True)]
     return found
 
 
+def _states_today(text: str, said: SaidDate) -> range | None:
+    """Where the text says that this date is today's."""
+    if before := _BEFORE_TODAY.search(text, 0, said.start):
+        return range(before.start(), said.end)
+    after = _AROUND_TODAY[0].search(text, 0, said.start) and _AROUND_TODAY[1].match(text, said.end)
+    return range(said.start, after.end()) if after else None
+
+
 def _scan(text: str, today: date) -> list[SaidDate]:
     candidates = [(match, resolve) for pattern, resolve in _RULES for match in pattern.finditer(text)]
-    found, position = [], 0
+    found: list[SaidDate] = []
+    yearless, position = set(), 0
     for match, resolve in sorted(candidates, key=lambda pair: (pair[0].start(), -pair[0].end())):
         if match.start() < position:
             continue
+        parts = match.groupdict()
+        # In "from 3 May, back on the 9th" and "…, and two weeks later", the second date counts from the first.
+        follows = parts.get("direction") == "later" or (resolve is _day_of_month and not parts.get("shift"))
         try:
-            day = resolve(match, today)
+            day = resolve(match, found[-1].day if found and follows else today)
         except (ValueError, OverflowError):  # 30 February, or "in many days"
             continue
-        found.append(SaidDate(match.start(), match.end(), day, not match.groupdict().get("year")))
         position = match.end()
-    return found
+        if resolve is _calendar_day and not (parts.get("year") or parts.get("which_year")):
+            yearless.add(match.start())
+        found.append(SaidDate(match.start(), match.end(), day, not parts.get("year")))
+    return _with_ranges(text, found, yearless)
+
+
+def _with_ranges(text: str, found: list[SaidDate], yearless: set[int]) -> list[SaidDate]:
+    """One end of a range lends the other its year or its month. `yearless` has the starts of dates that need one."""
+    ends = []
+    for place, first in enumerate(found):  # which sees the year that the turn before has set
+        last = found[place + 1] if place + 1 < len(found) else None
+        with suppress(ValueError):  # that month or year has no such day
+            if last and _RANGE_LINK.fullmatch(text, first.end, last.start):
+                wraps = (last.day.month, last.day.day) < (first.day.month, first.day.day)
+                if last.start in yearless:
+                    found[place + 1] = replace(last, day=last.day.replace(year=first.day.year + wraps))
+                elif first.start in yearless and not last.relative:
+                    found[place] = replace(first, day=first.day.replace(year=last.day.year - wraps))
+            elif (end := _RANGE_END.match(text, first.end)) and not (last and last.start < end.end()):
+                day = first.day.replace(day=_number(end["day"]))
+                if day > first.day and (first.start in yearless or not first.relative):
+                    ends.append(SaidDate(*end.span("words"), day, first.relative))
+    return sorted(found + ends, key=lambda said: said.start)
 
 
 def _number(word: str) -> int:
@@ -102,8 +147,9 @@ def _calendar_day(match: re.Match[str], today: date) -> date:
     if parts.get("year"):
         return date(_number(parts["year"]), month, day)
     if parts.get("which_year"):
-        return date(today.year + _ZH_YEARS[parts["which_year"]], month, day)
-    year = today.year + ((month, day) < (today.month, today.day))
+        return date(today.year + _YEARS[parts["which_year"]], month, day)
+    earliest = today - _RECENT
+    year = earliest.year + ((month, day) < (earliest.month, earliest.day))
     while (month, day) == (2, 29) and not calendar.isleap(year):
         year += 1
     return date(year, month, day)
@@ -160,6 +206,7 @@ _PATTERNS: list[tuple[str, _Resolve]] = [
     (rf"{_BEFORE_DATE}{_MONTH} ?(?:the )?{_DAY}{_YEAR}", _calendar_day),
     (rf"{_BEFORE_DATE}(?:the )?{_DAY} (?:of )?{_MONTH}{_YEAR}", _calendar_day),
     # The first day of "10 to 21 May".
+    (rf"(?<=between )(?:the )?{_DAY}(?= and (?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}{_YEAR})", _calendar_day),
     (rf"(?:the )?{_DAY}(?= ?(?:to|until|-|–) ?(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}{_YEAR})", _calendar_day),
     (rf"(?:the )?{_DAY} of (?P<shift>this|next|last) month", _day_of_month),
     (r"(?<=on )the (?P<day>\d\d?(?:st|nd|rd|th))(?! (?!at |for |in |and |to |from |please)[a-z])", _day_of_month),

@@ -300,3 +300,51 @@ def test_a_time_in_a_named_zone_is_not_utc(zone, ending):
     parameters = [Parameter("time", "string"), Parameter("zone", "string")]
     found = check(f"3 May 2031 at 16:00 {zone}", parameters, {"time": "2031-05-03T16:00:00Z", "zone": zone})
     assert found.arguments["time"] == f"2031-05-03T16:00:00{ending}"
+
+
+@pytest.mark.parametrize("day", ["2031-04-05", "2031-05-04"])
+def test_a_date_with_two_readings_is_one_day_throughout_a_call(day):
+    times = [Parameter(name, "string", format="date-time") for name in ("start", "end")]
+    found = check("on 04/05/2031 from 9:00 to 11:00", times, {"start": f"{day}T09:00", "end": "2031-04-11T11:00"})
+    assert found.arguments == {"start": f"{day}T09:00", "end": f"{day}T11:00"}
+
+
+def test_among_more_dates_than_parameters_the_nearest_to_the_written_one_is_meant():
+    assert kept("I leave tomorrow, so book it for 20 June 2031", DAY, "2031-06-21") == "2031-06-20"
+
+
+def test_a_day_that_was_said_for_one_end_is_not_used_for_the_other():
+    days = [Parameter(name, "string", format="date") for name in ("first", "last")]
+    found = check("three nights from 10 May 2031", days, {"first": "2031-05-10", "last": "2031-05-19"})
+    assert found.arguments == {"first": "2031-05-10"}
+
+
+def test_a_written_date_is_read_in_the_parameters_layout():
+    assert kept("am 9. Januar 2031", Parameter("day", "string", description="DD/MM/YYYY"), "09/01/2031") == "09/01/2031"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "written", "value"),
+    [
+        ("cut it to four centimetres", "height_mm", 4, 40),
+        ("割到五厘米", "heightMm", 50, 50),
+        ("两斤排骨", "grams", 2, 1000),
+        ("add $20", "amount_cents", 20, 2000),
+        ("give it 2 GB", "memory_mb", 2048, 2048),
+        ("for 3 years", "term_months", 3, 36),
+        ("at 4 mM", "km", 4, 4),
+        ("30 km an hour", "metres_per_hour", 30, 30),
+        ("打车花了八十六块五，报一下", "amount", 86.5, 86.5),
+        ("身高一米七五", "height_cm", 1.75, 175),
+    ],
+)
+def test_an_amount_is_in_the_unit_that_the_parameter_names(text, name, written, value):
+    assert kept(text, Parameter(name, "number"), written) == value
+
+
+@pytest.mark.parametrize(
+    "description",
+    ["1 oak, 2 ash", "Wood: 1 (oak) or 2 (ash).", "1 corresponds to oak, 2 to ash.", "1 - oak; 2 - ash"],
+)
+def test_codes_are_found_however_they_are_listed(description):
+    assert kept("a shelf of ash", Parameter("wood", "integer", description=description), 1) == 2

@@ -30,7 +30,11 @@ def days(text, today=TODAY):
         ("2031-02-14", ["friday after next", "下下周五", "february the fourteenth", "二月十四号"]),
         ("2031-02-21", ["in twenty-three days", "the twenty-first of february"]),
         ("2031-02-28", ["in a month", "一个月以后"]),
-        ("2032-01-05", ["january 5", "明年1月5日"]),
+        ("2031-01-05", ["january 5", "1月5日"]),
+        ("2030-11-01", ["nov 1", "1 november last year"]),
+        ("2031-10-30", ["oct 30"]),
+        ("2032-01-05", ["january 5 next year", "明年1月5日"]),
+        ("2029-06-16", ["this saturday, june 16, 2029"]),
         ("2032-02-29", ["feb 29th"]),
         ("2029-07-16", ["2029-07-16", "2029/7/16", "16.07.2029", "7/16/2029", "20290716", "2029-07-16t10:00"]),
         ("2029-07-16", ["july 16, 2029", "16th of jul 2029", "2029年7月16日", "二〇二九年七月十六号"]),
@@ -57,7 +61,30 @@ def test_several_dates_come_in_order_with_their_words():
     assert found == [("tomorrow", True), ("2031-03-02", False), ("周五", True)]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("may 10-21", ["2031-05-10", "2031-05-21"]),
+        ("may 10th to the 21st", ["2031-05-10", "2031-05-21"]),
+        ("between 10 and 21 may", ["2031-05-10", "2031-05-21"]),
+        ("五月十号到二十一号", ["2031-05-10", "2031-05-21"]),
+        ("out on may 10, back on the 21st", ["2031-05-10", "2031-05-21"]),
+        ("out on may 10, back two weeks later", ["2031-05-10", "2031-05-24"]),
+        ("20 dec to 3 jan 2029", ["2028-12-20", "2029-01-03"]),
+        ("2028年12月20日到1月3日", ["2028-12-20", "2029-01-03"]),
+        ("20 oct to 10 nov", ["2031-10-20", "2031-11-10"]),
+        ("move may 10 to 11:30", ["2031-05-10"]),
+        ("send it on may 10 to 20 people", ["2031-05-10"]),
+        ("april 10 to 31", ["2031-04-10"]),
+    ],
+)
+def test_one_date_completes_another(text, expected):
+    assert days(text) == expected
+
+
 def test_a_stated_today_is_believed():
+    assert days("it's 28 feb 2020 today, so book tomorrow") == ["2020-02-29"]
+    assert days("today's the 28th of feb 2020. yesterday, please") == ["2020-02-27"]
     assert days("tomorrow please, today is 2020-02-28") == ["2020-02-29"]
     assert days("今天是2020年2月28日，后天呢") == ["2020-03-01"]
     assert days("today is 2020-02-28") == ["2020-02-28"]
@@ -65,6 +92,7 @@ def test_a_stated_today_is_believed():
 
 PIECES = [
     *("in", "next", "the", "of", "may", "31", "0", "9999", "th", "friday", "days", "years", "ago", "today is"),
+    *("to", "later", "between", "and"),
     *"下周月号年后天十两-/.,",
 ]
 

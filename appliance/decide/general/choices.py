@@ -12,8 +12,12 @@ _OTHER_NAMES = {
     "fahrenheit": "[华華]氏度?|°f",
     "kelvin": "开尔文|开氏度",
 }
-# "0 for off, 1 for eco" and "1=low, 2=high"
-_CODE = re.compile(r"(?<![\w.])['\"]?(\d{1,9})['\"]?(?: (?:for|means|represents) | ?[=:] ?|表示|代表)([^\d,;.，；。]+)")
+_MEANS = r" (?:for|is|means|represents|indicates|denotes|stands for|corresponds to) | ?[=:(–] ?|\) | - |表示|代表"
+# "0 for off, 1 for eco", "1=low, 2=high", and in a list "1 oak, 2 ash" or "1 corresponds to oak, 2 to ash"
+_CODE = re.compile(
+    rf"(?:(?P<listed>^|(?<=[:,;] )|(?<=, and ))|(?<![\w.]))['\"]?(?P<code>\d{{1,9}})['\"]?"
+    rf"(?:{_MEANS}|(?(listed) (?:to )?|(?!)))(?P<label>[^\d,;.，；。]+)"
+)
 _DENIAL = re.compile(
     r"(?:\b(?:not|no|never|without|except|but|than|instead of)|n't)(?: \w+){0,2} $|[不别除非][^,。]{0,2}$"
 )
@@ -53,7 +57,8 @@ def _find(value: str, said: Said) -> tuple[int, int] | None:
 
 def _said_codes(parameter: Parameter, said: Said) -> dict[Scalar, str]:
     """The code whose label was said in full, and the longest if several were."""
-    labels = {int(code): label.removesuffix("and ").strip() for code, label in _CODE.findall(parameter.description)}
+    listed = _CODE.findall(parameter.description)
+    labels = {int(code): label.removesuffix("and ").strip() for _, code, label in listed}
     if len(labels) < 2:
         return {}
     shared = set.intersection(*(set(stems(label)) for label in labels.values()))

@@ -38,6 +38,16 @@ def read_date(value: str) -> list[date]:
     return readings
 
 
+def read_date_for(parameter: Parameter, value: str) -> list[date]:
+    """Only one of two readings, if that one is in the layout that the description names."""
+    readings = read_date(value)
+    return [day for day in readings if value.startswith(write_date(parameter, day))] or readings
+
+
+def has_time(value: str) -> bool:
+    return bool((match := _WRITTEN.fullmatch(value)) and match["time"])
+
+
 def write_date(parameter: Parameter, day: date, written: str = "") -> str:
     """The day in the layout that the description names, or else as YYYY-MM-DD. The model's time of day is kept."""
     if parameter.format == "date":

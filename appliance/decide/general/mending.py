@@ -10,6 +10,7 @@ from appliance.decide.general import days
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.said import Said, time_units
 from appliance.decide.general.swaps import unswap
+from appliance.decide.general.units import converted
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
 
@@ -34,7 +35,7 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
         if parameter.type == "integer" and len(codes := said_choices(parameter, said)) == 1:
             arguments[parameter.name] = value if said.has_number(parameter, value) else next(iter(codes))
         elif parameter.type in ("integer", "number") and not parameter.enum:
-            number = _as_duration(parameter, _as_share(parameter, value, said), said)
+            number = _in_own_unit(parameter, _as_share(parameter, value, said), said)
             if number % 1 == 0 or parameter.type == "number":
                 arguments[parameter.name] = value if number == value else int(number) if number % 1 == 0 else number
         elif parameter.scalar_type == "number" and isinstance(value, list):
@@ -55,16 +56,21 @@ def _settle_dates(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, 
     """A date that was not said gives way to one that was, in the order of the parameters."""
     arguments = dict(written)
     dated = [parameter for parameter in tool.parameters if parameter.type == "string" and days.takes_date(parameter)]
-    readings = {parameter: days.read_date(written.get(parameter.name, "")) for parameter in dated}
+    readings = {parameter: days.read_date_for(parameter, written.get(parameter.name, "")) for parameter in dated}
     used = {day for found in readings.values() for day in found}
-    spare = [options[0] for options in said.days if used.isdisjoint(options)]
+    # 03/04/2031 is one day throughout a call, whichever way the model has read it.
+    meant = [next((day for day in options if day in used), options[0]) for options in said.days]
+    spare = [day for day in meant if day not in used]
     for parameter, found in readings.items():
         value = written.get(parameter.name, "")
         day = next((day for day in found if said.has_day(day)), None)
         if day and said.has_text(value) and len(found) > 1:
             continue  # copied as it was said, and code knows no better which field is the month
         if not day and found and said.days:
-            day = spare.pop(0) if spare else said.days[-1][0]  # "from nine to five on Friday" has one day for both
+            if len(spare) > len(dated):  # some are only talk, so their order says nothing
+                spare.sort(key=lambda day: abs(day - found[0]))
+            # "From nine to five on Friday" has one day for both, but "three nights from Friday" has not.
+            day = spare.pop(0) if spare else meant[-1] if days.has_time(value) else None
         elif not value and len(dated) == len(spare) == 1 and parameter.format == "date":
             day = spare[0]
         if (day := day or next(iter(found), None)) and _fits(parameter, text := days.write_date(parameter, day, value)):
@@ -72,10 +78,15 @@ def _settle_dates(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, 
     return arguments
 
 
-def _as_duration(parameter: Parameter, value: float, said: Said) -> float:
-    """The model copies the 2 of "2 hours" into `minutes`."""
+def _in_own_unit(parameter: Parameter, value: float, said: Said) -> float:
+    """The model copies the 2 of "2 hours" into `minutes`, and that of "2 kg" into `grams`."""
+    if any(number.gives(parameter, value) for number in said.numbers):
+        return value
+    copied = [converted(value, number.next_word, parameter) for number in said.numbers if number.value == value]
+    if len(copied) == 1 and copied[0]:
+        return round(copied[0][0], 12)
     units = time_units(parameter)
-    if len(units) > 1 or any(number.gives(parameter, value) for number in said.numbers):
+    if len(units) > 1:
         return value
     sources = [n for n in said.numbers if n.unit == "seconds" and n.gives(Parameter("", "number"), value)]
     return sources[0].value / units[0] if len(sources) == 1 else value

@@ -11,6 +11,7 @@ from msgspec import Struct
 from appliance.decide.general.days import NUMERIC_DATE, read_date
 from appliance.decide.general.decision import Turn
 from appliance.decide.general.definitions import to_json
+from appliance.decide.general.units import converted
 from appliance.decide.general.words import stems
 from appliance.language import numbers_zh as zh
 from appliance.language.dates import SaidDate, find_dates
@@ -29,7 +30,11 @@ _DISCOUNT = re.compile(
 _OFF_AFTER = re.compile(r" (?:off|discount)\b")
 _OFF_BEFORE = re.compile(r"(?:discount of|reduced by|优惠|便宜|降价|减)了? ?$")
 _SCALE_WORD = re.compile("thousand|[mb]illion|trillion|[百千万萬亿]")
-_NEXT_WORD = re.compile(r" ?([a-z]+|公[斤里]|[千毫厘][米克升]|[米克吨升年])")
+_NEXT_WORD = re.compile(r" ?([a-z]+|公[斤里]|[千毫厘][米克升]|个月|[米克吨升年斤元块])")
+# 六块八 is 6.8 yuan, and 一米七五 is 1.75 metres.
+_FRACTION = re.compile(
+    r"([块米])([一二两三四五六七八九1-9])毛?([一二三四五六七八九1-9])?(?=$|[^\w]|[的给就卖买吧了钱分])"
+)
 _SECONDS_IN = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800, "milliseconds": 0.001}
 _UNIT_RATIOS = (12, 100, 10**3, 10**6, 10**9)  # months in a year, and metric prefixes
 _MAX_WRITTEN = 1e18
@@ -66,6 +71,8 @@ class Number(Struct, frozen=True):
             return [self.value / size for size in time_units(parameter)]
         if self.unit == "kelvin":  # or thousands: 5k
             return [self.value, self.value * 1000, self.value / 1000]
+        if amounts := converted(self.value, self.next_word, parameter):
+            return amounts
         unit = stems(self.next_word)
         if unit and set(unit).isdisjoint(stems(f"{parameter.name} {parameter.description}")):
             return [self.value, *(self.value * ratio**power for ratio in _UNIT_RATIOS for power in (1, -1))]
@@ -182,10 +189,18 @@ def _read(text: str, dates: list[SaidDate]) -> tuple[list[Number], list[list[dat
         # "In 3 days" is a date to one tool and a number to another.
         is_span = found.unit == "seconds" or text.startswith((" month", " year"), found.end)
         if found.unit != "clock" and (is_span or not _overlaps((found.start, found.end), taken)):
+            if fraction := _FRACTION.match(text, found.end):
+                digits = "".join(plain(zh.value_of_digit(digit)) for digit in fraction.group(2, 3) if digit)
+                numbers.append(
+                    Number(found.start, fraction.end(), found.value + float(f".{digits}"), None, fraction[1])
+                )
+                taken.append(fraction.span())
+                continue
             word = _NEXT_WORD.match(text, found.end)
+            unit = "dollars" if text.endswith(("$", "€"), 0, found.start) else word[1] if word else ""
             is_off = _OFF_AFTER.match(text, found.end) or _OFF_BEFORE.search(text, 0, found.start)
             paid = 100 - found.value if found.unit == "percent" and is_off else None
-            numbers.append(Number(found.start, found.end, found.value, found.unit, word[1] if word else "", paid))
+            numbers.append(Number(found.start, found.end, found.value, found.unit, unit, paid))
     return sorted(numbers, key=lambda number: number.start), [spans[span] for span in sorted(spans)]
 
 

@@ -19,6 +19,10 @@ def stems(text: str) -> list[str]:
     return [word.stem if word.stem.isdigit() else word.stem[:_STEM_LETTERS] for word in words if word.stem not in _GLUE]
 
 
+def name_words(name: str) -> list[str]:
+    return re.findall("[a-z]+", _CAMEL_HUMP.sub(" ", name).lower())
+
+
 def terms(text: str) -> set[str]:
     """What a search matches: stems without numbers, and pairs of Chinese characters, which are most of its words."""
     found = [stem for stem in stems(text) if not stem.isdigit()]
