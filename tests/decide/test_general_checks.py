@@ -7,11 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from appliance.decide.general import answers, leftovers
+from appliance.decide.general.attempt import Draft
 from appliance.decide.general.checks import is_forbidden, review
 from appliance.decide.general.decision import Turn
 from appliance.decide.general.guesses import without_guesses
 from appliance.decide.general.notes import with_notes
 from appliance.decide.general.said import Said
+from appliance.decide.general.writer import Written
 from appliance.tools import Call, InvalidCallError, Parameter, Tool, validate
 
 TODAY = date(2031, 1, 29)  # a Wednesday
@@ -348,3 +350,10 @@ def test_an_amount_is_in_the_unit_that_the_parameter_names(text, name, written, 
 )
 def test_codes_are_found_however_they_are_listed(description):
     assert kept("a shelf of ash", Parameter("wood", "integer", description=description), 1) == 2
+
+
+@pytest.mark.parametrize(("arguments", "probability"), [({"grams": 5}, 0.5), ({"grams": 7}, 1.0), ({}, 0.5)])
+def test_doubt_about_a_value_counts_unless_code_has_set_it(arguments, probability):
+    text = '{"name": "do", "arguments": {"grams": 5}}'
+    written = Written(text, True, [(text.index("5"), text.index("5") + 1, 0.5)])
+    assert Draft(tool(GRAMS), arguments, [], written).probability == probability

@@ -47,9 +47,9 @@ class Draft(Struct, frozen=True):
 
     @property
     def probability(self) -> float:
-        """Of the written call, apart from the values that code has set or dropped."""
+        """Of the written call, apart from the values that code has set. One that was dropped is a sign of trouble."""
         wrote = json.loads(self.written.text)["arguments"]
-        changed = [name for name, value in wrote.items() if self.arguments.get(name) != value]
+        changed = [name for name, value in wrote.items() if self.arguments.get(name, value) != value]
         return min(self.written.probability() / math.prod(map(self.written.value_probability, changed)), 1.0)
 
     @property
