@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from appliance.decide.general import answers, leftovers
 from appliance.decide.general.attempt import Draft
 from appliance.decide.general.checks import is_forbidden, review
+from appliance.decide.general.corrections import ignores_correction
 from appliance.decide.general.decision import Turn
 from appliance.decide.general.guesses import without_guesses
 from appliance.decide.general.notes import with_notes
@@ -357,3 +358,72 @@ def test_doubt_about_a_value_counts_unless_code_has_set_it(arguments, probabilit
     text = '{"name": "do", "arguments": {"grams": 5}}'
     written = Written(text, True, [(text.index("5"), text.index("5") + 1, 0.5)])
     assert Draft(tool(GRAMS), arguments, [], written).probability == probability
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "value"),
+    [
+        ("wake me at 7am", "07:00", "07:00"),
+        ("wake me at 7", "07:00", "07:00"),
+        ("晚上八点叫我", "20:00", "20:00"),
+        ("ring at 4pm", "04:00", "16:00"),
+        ("ring at 4pm", "4:00 AM", "4:00 PM"),
+        ("ring at quarter to three this afternoon", "15:15:00", "14:45:00"),
+        ("ring tomorrow at 9:20 pm", "2031-01-30T09:00:00+01:00", "2031-01-30T21:20:00+01:00"),
+        ("from 3pm for an hour", "16:00", "16:00"),
+        ("all of tomorrow, I land at 6pm", "2031-01-30 00:00", "2031-01-30 00:00"),
+        ("from 3pm for an hour", "17:30", None),
+        ("ring at 7:30", "09:00", None),
+        ("ring at 8am or 9am", "10:30", None),
+    ],
+)
+def test_a_time_of_day_is_the_said_one(text, written, value):
+    assert kept(text, Parameter("time", "string"), written) == value
+
+
+def test_a_time_that_another_parameter_holds_mends_nothing():
+    parameters = [Parameter("opens", "string"), Parameter("closes", "string")]
+    found = check("we open at 8am", parameters, {"opens": "08:00", "closes": "17:00"}, implied=True)
+    assert found.arguments == {"opens": "08:00"}
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "value"),
+    [
+        (r"open E:\notes", "E:\notes", r"E:\notes"),
+        (r"open E:\notes", r"E:\notes", r"E:\notes"),
+        (r"open E:\notes\old", "E:\notes\\old", r"E:\notes\old"),
+        (r"open \\nas", r"\nas", r"\\nas"),
+        (r"write one \n two", "one \n two", "one \n two"),
+        (r"match a\\b twice", r"a\b", r"a\\b"),
+        ("open recieve.txt", "receive.txt", "recieve.txt"),
+        ("convert recieve.txt", "recieve.pdf", "recieve.pdf"),
+    ],
+)
+def test_a_copy_is_exact(text, written, value):
+    assert kept(text, Parameter("file", "string"), written) == value
+
+
+def test_a_verb_names_its_state():
+    assert kept("lock the hatch", Parameter("mode", "string", enum=("open", "locked")), "locked") == "locked"
+
+
+@pytest.mark.parametrize(
+    ("text", "parameter", "first", "second"),
+    [
+        ("weigh 40 grams, sorry, 45", GRAMS, 40, 45),
+        ("weigh 40 grams. Better make that 45", GRAMS, 40, 45),
+        ("称40克，不对，45克", GRAMS, 40, 45),
+        ("come on 3 March, no, 5 March", DAY, "2031-03-03", "2031-03-05"),
+        ("tides at Brest, I mean Roscoff", PLACE, "Brest", "Roscoff"),
+    ],
+)
+def test_a_call_that_ignores_a_correction_is_noticed(text, parameter, first, second):
+    said = Said(text, TODAY)
+    assert ignores_correction(tool(parameter), {parameter.name: first}, said)
+    assert not ignores_correction(tool(parameter), {parameter.name: second}, said)
+
+
+@pytest.mark.parametrize("text", ["Sorry, tides at Brest", "tides at Brest, sorry", "tides at Brest, no hurry"])
+def test_an_apology_is_no_correction(text):
+    assert not ignores_correction(tool(PLACE), {"place": "Brest"}, Said(text, TODAY))

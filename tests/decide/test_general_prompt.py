@@ -185,6 +185,19 @@ def test_with_the_adapter_a_required_value_may_be_left_out_and_is_asked_for():
     assert asked.output.splitlines()[0] == '{"name": "boil", "arguments": {}}'
 
 
+@pytest.mark.parametrize(("text", "outcome"), [("boil to 90, sorry, 80", "call"), ("boil to 80, sorry, 90", "unsure")])
+def test_a_call_that_ignores_a_correction_is_asked_about(text, outcome):
+    decider = ToolDecider(Puppet('{"name": "boil", "arguments": {"celsius": 80}}\n'), adapter=object())
+    assert decider.decide(text, [BOIL], today=TODAY).outcome == outcome
+
+
+@pytest.mark.parametrize(("required", "arguments"), [(False, {"pace": "slow"}), (True, {})])
+def test_a_listed_value_that_the_adapter_was_free_to_leave_out_needs_no_probe(required, arguments):
+    stir = Tool("stir", parameters=(Parameter("pace", "string", required, enum=("slow", "fast")),))
+    decider = ToolDecider(Puppet('{"name": "stir", "arguments": {"pace": "slow"}}\n'), adapter=object())
+    assert decider.decide("stir it gently", [stir], today=TODAY).call.arguments == arguments
+
+
 def test_a_repair_that_fails_ends_in_a_question():
     decision = decide('{"name": "boil", "arguments": {"celsius": 58}}\n', "heat the kettle to 85 celsius", [BOIL])
     assert (decision.outcome, decision.repaired, decision.call.arguments) == ("missing_value", True, {})

@@ -29,6 +29,7 @@ from appliance.tools import Call, Parameter, Tool
 LIKELY_REQUIRED = 0.85  # the least probability of a value that was not said
 LIKELY_AMOUNT = 0.97  # the model is fond of round numbers
 LIKELY_OPTIONAL = 0.5
+CLEAR_OPTIONAL = 0.8  # of a listed value or a number, together with the choice to write it at all
 IMPLIED_ODDS = 4  # how much the sentence must raise a value's odds
 SURE = 0.97  # of a tool's name or a call's end; below it, something unused is worth a second try
 SURE_DESPITE_NUMBER = 0.995
@@ -102,6 +103,9 @@ class Attempt:
         if value is None or any(str(value) in other or other in str(value) for other in taken):
             return draft
         if standing(parameter, value, self._said) != "said":
+            return draft
+        spare = unused_numbers(draft.tool, draft.arguments, self._said)
+        if parameter.type in ("integer", "number") and not any(number.gives(parameter, value) for number in spare):
             return draft
         is_likely = second.written.value_probability(parameter.name) >= LIKELY_OMISSION
         return replace(draft, arguments=draft.arguments | {parameter.name: value}) if is_likely else draft
@@ -205,6 +209,11 @@ class Attempt:
             least = max(least, LIKELY_REQUIRED)
         if value == [] or chance < least or not unused_words(tool, passed, self._said):
             return False
+        is_closed = parameter.enum or parameter.type == "integer"
+        was_free = self._writer.is_tuned and not parameter.required
+        # The probe forces the parameter on the model, so it cannot see that the model chose to write it.
+        if is_closed and was_free and written.argument_probability(parameter.name) >= CLEAR_OPTIONAL:
+            return True
         request = f"请调用 {tool.name}。" if is_chinese(self._request) else f"Call {tool.name}."
         narrow = replace(tool, parameters=(*(p for p in tool.parameters if p.name in passed), parameter))
         probe = self._write_on(request, narrow, passed, to_json(parameter.name), parameter)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from appliance.decide.general import days
 from appliance.decide.general.choices import is_denied, said_choices
+from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.mending import mend
 from appliance.decide.general.said import Number, Said, plain
@@ -30,6 +31,7 @@ _FORBIDDING = re.compile(
     r"|^\w{0,4}?(?:(?<![分特区类级性告])别(?![忘人的墅])|不要(?!忘|超过)|不用|不许)"
 )
 _FLAG_WORDS = frozenset(stems("include with use show enable return"))
+_VERB_ENDING = re.compile(r"(?<=\w{4})(?:ed|ing)$")  # "lock it" names the value "locked"
 _SAID_SHARE = 0.3  # of a string's words; "Lyon, France" for "Lyon" adds what the tool asks for
 
 
@@ -89,12 +91,16 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
         return "said" if one or said.has_number(parameter, value) else "unsaid"
     if parameter.enum:
         outranked = choices and parameter.type != "array"
-        return "said" if not outranked and (said.share_said(value) >= 0.5 or said.has_code(value)) else "unsaid"
+        share = max(said.share_said(value), said.share_said(_VERB_ENDING.sub("", value)))
+        return "said" if not outranked and (share >= 0.5 or said.has_code(value)) else "unsaid"
+    time_said = is_said_time(value, said)
+    if time_said is False:
+        return "false"
     if found := days.read_date(value):
         # "In 2019" names no one day to the code, and the model's reading of it stands.
         in_said_year = not said.days and str(found[0].year) in said.text
         return "said" if in_said_year or any(map(said.has_day, found)) or said.has_text(value) else "false"
-    return _string_standing(parameter, value, said)
+    return "said" if time_said else _string_standing(parameter, value, said)
 
 
 def _string_standing(parameter: Parameter, value: str, said: Said) -> Standing:

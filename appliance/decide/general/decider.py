@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from appliance.decide.general import answers
 from appliance.decide.general.attempt import Attempt, Draft
 from appliance.decide.general.checks import is_forbidden
+from appliance.decide.general.corrections import ignores_correction
 from appliance.decide.general.decision import Examples, ToolDecision, Turn
 from appliance.decide.general.evidence import ASKING_EVIDENCE, CALL_EVIDENCE, UNSURE_EVIDENCE, holds_value, weigh
 from appliance.decide.general.leftovers import unused_words
@@ -91,8 +92,8 @@ class ToolDecider:
         if draft and evidence >= CALL_EVIDENCE:
             draft = attempt.repair(draft, prompt.tools)
             hesitant = self._writer.is_tuned and willingness * draft.probability < SURE_CONFIDENCE
-            doubtful = draft.doubtful or hesitant or is_forbidden(draft.arguments, said)
-            return _decision(replace(draft, doubtful=doubtful), text, willingness)
+            unwanted = is_forbidden(draft.arguments, said) or ignores_correction(draft.tool, draft.arguments, said)
+            return _decision(replace(draft, doubtful=draft.doubtful or hesitant or unwanted), text, willingness)
         if draft and draft.is_whole:
             unsure = _decision(replace(draft, doubtful=True), text, willingness)
             return unsure if evidence >= UNSURE_EVIDENCE else declined

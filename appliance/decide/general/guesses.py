@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from appliance.decide.general.choices import said_choices
+from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.days import takes_date
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
@@ -39,4 +40,4 @@ def _only_source(parameter: Parameter, value: Any, said: Said) -> list[str]:
 
 def _is_pieced_together(parameter: Parameter, value: Any, said: Said) -> bool:
     is_text = isinstance(value, str) and not parameter.enum and not takes_date(parameter)
-    return is_text and not said.has_text(value.partition(",")[0]) and not said.has_code(value)
+    return is_text and not (said.has_text(value.partition(",")[0]) or said.has_code(value) or is_said_time(value, said))

@@ -4,14 +4,13 @@ import math
 import re
 from typing import Any
 
-from anyascii import anyascii
-
 from appliance.decide.general import days
 from appliance.decide.general.choices import said_choices
+from appliance.decide.general.clock import settle_times
+from appliance.decide.general.copies import as_said
 from appliance.decide.general.said import Said, time_units
 from appliance.decide.general.swaps import unswap
 from appliance.decide.general.units import converted
-from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
 
 _WANTS_FRACTION = re.compile(
@@ -27,7 +26,7 @@ _OFF_NAME = re.compile(r"(?<![a-z])off(?![a-z])|discount|reduction")
 
 
 def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
-    arguments = unswap(tool, _settle_dates(tool, written, said), said)
+    arguments = unswap(tool, settle_times(tool, _settle_dates(tool, written, said), said), said)
     for parameter in tool.parameters:
         value = arguments.get(parameter.name)
         if value is None or (parameter.enum and parameter.type != "integer"):
@@ -40,7 +39,7 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
                 arguments[parameter.name] = value if number == value else int(number) if number % 1 == 0 else number
         elif parameter.scalar_type == "number" and isinstance(value, list):
             arguments[parameter.name] = [_as_share(parameter, item, said) for item in value]
-        elif parameter.type == "string" and _fits(parameter, text := _trimmed(parameter, value, said)):
+        elif parameter.type == "string" and _fits(parameter, text := as_said(parameter, value, said)):
             arguments[parameter.name] = text
     return _in_own_zone(arguments)
 
@@ -112,25 +111,6 @@ def _as_share(parameter: Parameter, value: float, said: Said) -> float:
         # A rate with no unit is a plain ratio.
         is_fraction |= not _WANTS_PERCENT.search(f"{name} {parameter.description.lower()}")
     return round(percent / 100 if is_fraction else percent, 12)
-
-
-def _trimmed(parameter: Parameter, value: str, said: Said) -> str:
-    if parameter.format == "date" or not value:
-        return value
-    # A letter outside ASCII is a token of its own, and the model often stops short of it.
-    if not said.has_text(value) and (whole := re.search(rf"{re.escape(value)}[À-ɏ]\w?\b", said.request)):
-        return whole[0]
-    # A name stays as the user spelt it, with no accents added.
-    if not value.isascii() and not is_chinese(value) and value.lower() not in said.request.lower():
-        plain = re.search(re.escape(anyascii(value)), said.request, re.IGNORECASE)
-        return plain[0] if plain else value
-    # The label is not part of the value: "order A17" for the parameter `order`.
-    label = re.escape(parameter.name.partition("_")[0].lower())
-    if (labelled := re.fullmatch(rf"{label} ([A-Z\d]\S*)", value)) and said.has_text(value):
-        return labelled[1]
-    # Where the tool's own example spells this place in full, that is the spelling it wants.
-    example = re.search(rf"(?<!\w){re.escape(value)}, [A-Z]{{2}}(?!\w)", parameter.description)
-    return example[0] if example and said.has_text(value) else value
 
 
 def _fits(parameter: Parameter, text: str) -> bool:

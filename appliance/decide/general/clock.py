@@ -1,0 +1,74 @@
+"""Times of day in a call: code holds them against the said ones, and keeps the layout that the model wrote."""
+
+import re
+from typing import Any
+
+from appliance.decide.general.days import NUMERIC_DATE
+from appliance.decide.general.said import Said
+from appliance.language.times import DAY, HALF_DAY
+from appliance.tools import Tool
+
+_WRITTEN = re.compile(
+    rf"(?:(?P<day>{NUMERIC_DATE})[T ])?(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
+    r"(?::\d\d(?:\.\d+)?)?(?: ?(?P<half>[AaPp])[Mm])?(?:Z|[+-]\d\d:?\d\d)?",
+    re.ASCII,
+)
+_DAY_EDGES = (0, DAY - 1)
+
+
+def is_said_time(value: str, said: Said) -> bool | None:
+    """None if the value is no time, or the request has none to hold it against."""
+    match = _WRITTEN.fullmatch(value)
+    if not match:
+        return None
+    if _minutes(match) in _possible(said) or said.recalls(value):
+        return True
+    is_whole_day = match["day"] and _minutes(match) in _DAY_EDGES
+    return False if said.times and not is_whole_day else None
+
+
+def settle_times(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
+    """A time that was not said gives way to the same in the day's other half, or to the only one left over."""
+    texts = {p.name: written.get(p.name, "") for p in tool.parameters if p.type == "string" and not p.enum}
+    matches = {name: match for name, text in texts.items() if (match := _WRITTEN.fullmatch(text))}
+    used = set(map(_minutes, matches.values()))
+    spare = [time.readings for time in said.times if used.isdisjoint(time.readings)]
+    wrong = {name: match for name, match in matches.items() if is_said_time(match[0], said) is False}
+    arguments = dict(written)
+    for name, match in wrong.items():
+        other_half = (_minutes(match) + HALF_DAY) % DAY
+        if (other_half,) in spare:
+            arguments[name] = _rewritten(match, other_half)
+        elif len(wrong) == len(spare) == len(spare[0]) == 1 and not _durations(said):
+            arguments[name] = _rewritten(match, spare[0][0])
+    return arguments
+
+
+def _possible(said: Said) -> set[int]:
+    """Also a bare number as an hour ("from 4 to 6pm"), a duration, and a time moved by one ("3pm for an hour")."""
+    hours = [int(n.value) for n in said.numbers if n.unit is None and n.value in range(1, 25)]
+    times = {minutes for time in said.times for minutes in time.readings}
+    times |= {(hour * 60 + half) % DAY for hour in hours for half in (0, HALF_DAY) if hour <= 12 or not half}
+    moved = {(time + way * length) % DAY for time in times for length in _durations(said) for way in (1, -1)}
+    return times | moved | set(_durations(said))
+
+
+def _durations(said: Said) -> list[int]:
+    return [int(number.value // 60) for number in said.numbers if number.unit == "seconds"]
+
+
+def _minutes(match: re.Match[str]) -> int:
+    hour = int(match["hour"])
+    if match["half"] and hour <= 12:
+        hour = hour % 12 + 12 * (match["half"] in "Pp")
+    return hour * 60 + int(match["minute"])
+
+
+def _rewritten(match: re.Match[str], minutes: int) -> str:
+    (hour, minute), text = divmod(minutes, 60), match[0]
+    if half := match["half"]:
+        letter = "ap"[hour // 12]
+        text = text[: match.start("half")] + (letter.upper() if half.isupper() else letter) + text[match.end("half") :]
+        hour = hour % 12 or 12
+    width = 1 if half and not match["hour"].startswith("0") else 2
+    return f"{text[: match.start('hour')]}{hour:0{width}}:{minute:02}{text[match.end('minute') :]}"

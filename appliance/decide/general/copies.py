@@ -1,0 +1,49 @@
+"""Sets right a string that the model has copied badly from the request."""
+
+import json
+import re
+from difflib import get_close_matches
+
+from anyascii import anyascii
+
+from appliance.decide.general.said import Said
+from appliance.language.text import is_chinese
+from appliance.tools import Parameter
+
+# A file, a host or a handle: letters, with a dot, a slash or an underscore inside.
+_IDENTIFIER = re.compile(r"[a-z][\w-]*(?:[._/][\w-]+)+", re.ASCII | re.IGNORECASE)
+_ALIKE = 0.85
+_DRIVE = re.compile(r"\b[A-Za-z]:\\")
+
+
+def as_said(parameter: Parameter, value: str, said: Said) -> str:
+    if parameter.format == "date" or not value:
+        return value
+    if path := _with_backslashes(value, said):
+        return path
+    # The model corrects the spelling of a file's name, and so names another file.
+    if _IDENTIFIER.fullmatch(value) and not said.has_text(value) and value not in parameter.description:
+        alike = [name for name in _IDENTIFIER.findall(said.request) if abs(len(name) - len(value)) <= 1]
+        return next(iter(get_close_matches(value, alike, 1, _ALIKE)), value)
+    # A letter outside ASCII is a token of its own, and the model often stops short of it.
+    if not said.has_text(value) and (whole := re.search(rf"{re.escape(value)}[À-ɏ]\w?\b", said.request)):
+        return whole[0]
+    # A name stays as the user spelt it, with no accents added.
+    if not value.isascii() and not is_chinese(value) and value.lower() not in said.request.lower():
+        plain = re.search(re.escape(anyascii(value)), said.request, re.IGNORECASE)
+        return plain[0] if plain else value
+    # The label is not part of the value: "order A17" for the parameter `order`.
+    label = re.escape(parameter.name.partition("_")[0].lower())
+    if (labelled := re.fullmatch(rf"{label} ([A-Z\d]\S*)", value)) and said.has_text(value):
+        return labelled[1]
+    # Where the tool's own example spells this place in full, that is the spelling it wants.
+    example = re.search(rf"(?<!\w){re.escape(value)}, [A-Z]{{2}}(?!\w)", parameter.description)
+    return example[0] if example and said.has_text(value) else value
+
+
+def _with_backslashes(value: str, said: Said) -> str | None:
+    """The model copies a backslash without doubling it, so JSON reads a tab in a path, or one backslash for two."""
+    spelt = json.dumps(value, ensure_ascii=False)[1:-1]
+    if "\\" not in value and not _DRIVE.search(spelt):  # elsewhere the user may well mean a tab or a new line
+        return None
+    return next((text for text in (spelt, spelt.replace("\\\\", "\\")) if text in said.request), None)

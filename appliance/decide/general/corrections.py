@@ -1,0 +1,31 @@
+"""Notices a correction that a call ignores. The model often keeps the 5 of "row 5, sorry, 15"."""
+
+import re
+from typing import Any
+
+from appliance.decide.general.days import read_date_for, takes_date
+from appliance.decide.general.leftovers import unused_numbers, unused_words
+from appliance.decide.general.said import Said
+from appliance.decide.general.words import stems
+from appliance.tools import Tool
+
+_SECOND_THOUGHT = (
+    r"(?:sorry|oops|typo|actually|correction|no wait|(?:wait|no)(?=,)|or rather|scratch that|i meant?"
+    r"|i mis(?:read|counted|typed|spoke)|(?:better )?make (?:it|that))\b|[哦啊]不|不对|[说写打记]错了"
+)
+_CORRECTION = re.compile(rf"[,.;!?。] ?(?:{_SECOND_THOUGHT})")  # it opens a later clause
+
+
+def ignores_correction(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether the call holds nothing of what was said after the last second thought."""
+    start = max((match.end() for match in _CORRECTION.finditer(said.text)), default=len(said.text))
+    dated = [p for p in tool.parameters if takes_date(p) and isinstance(arguments.get(p.name), str)]
+    if dated and (days := {date.day for date in said.dates if date.start >= start}):
+        return days.isdisjoint(day for p in dated for day in read_date_for(p, arguments[p.name]))
+    if numbers := {number for number in said.numbers if number.start >= start}:
+        return numbers <= set(unused_numbers(tool, arguments, said))
+    # A value that is no copy, such as a flag, may stand for any words.
+    spans = [said.locate(str(value)) for value in arguments.values()]
+    all_earlier = bool(spans) and all(span and span[0] < start for span in spans)
+    words = set(stems(said.text[start:])) - set(stems(said.text[:start]))
+    return all_earlier and bool(words) and words <= unused_words(tool, arguments, said)

@@ -1,0 +1,93 @@
+"""Reads the times of day in a sentence, in English and Chinese."""
+
+import re
+
+from msgspec import Struct
+
+from appliance.language import numbers_en as en
+from appliance.language import numbers_zh as zh
+from appliance.language.quantities import find_quantities
+
+HALF_DAY = 12 * 60
+DAY = 24 * 60
+
+_NAMED = re.compile(r"\b(?:noon|midday|(midnight))\b")
+_PARTS = {"half": 30, "quarter": 15, "半": 30, "一刻": 15, "三刻": 45}
+_RELATIVE = re.compile(r"(?:a )?(?P<part>.+) (?P<way>past|to) (?P<hour>\d+|[a-z]+)")
+_HOUR_FIRST = re.compile(
+    r"\D*?(?P<hour>\d+|[a-z]+|[零一二两三四五六七八九十]+)(?:[:. -]| ?[点點])?(?:oh )?(?P<rest>.*)"
+)
+_RANGE = re.compile(r"(\d\d?)-(\d\d)(?= ?[ap])")  # 9-11am
+_SHORT_BEFORE = re.compile(r"(?:\b(five|ten|twenty(?:[ -]five)?|5|10|20|25) (?:to|before) |差(\w{1,3}?)[分刻])$")
+_SHORT_AFTER = re.compile(r"差(\w{1,3}?)[分刻]")
+_DAY_PART_AFTER = re.compile(r"(?: (?:in the|this|at|tomorrow))? (?:morning|afternoon|evening|(?:to)?night)\b")
+_EARLY = re.compile(r"(?<![a-z])a\.?m\b|morning|凌晨|[清明]?早|清晨|上午")
+_LATE = re.compile(r"(?<![a-z])p\.?m\b|afternoon|evening|下午|傍晚")
+_NIGHT = re.compile("night|晚|夜")
+
+
+class SaidTime(Struct, frozen=True):
+    """`readings` are minutes after midnight. There are several where the words leave it open, as "7:30" does."""
+
+    start: int
+    end: int
+    readings: tuple[int, ...]
+
+
+def find_times(text: str) -> list[SaidTime]:
+    """The times of NFKC, lower-cased text, in order. A bare number, as in "at 7", is none. Never raises."""
+    times = [SaidTime(*match.span(), (0 if match[1] else HALF_DAY,)) for match in _NAMED.finditer(text)]
+    for found in find_quantities(text):
+        if found.unit != "clock" or _NAMED.match(text, found.start):
+            continue
+        end = part.end() if (part := _DAY_PART_AFTER.match(text, found.end)) else found.end
+        words = text[found.start : end]
+        if hours := _RANGE.match(words):
+            times.append(SaidTime(found.start, found.start + hours.end(1), _readings(int(hours[1]), 0, "")))
+            times.append(SaidTime(found.start + hours.start(2), end, _readings(int(hours[2]), 0, words)))
+        elif clock := _read_clock(words):
+            readings = _readings(*clock, words)
+            # "Ten to three" may also be a span that ends at three.
+            if short := _SHORT_BEFORE.search(text, 0, found.start) or _SHORT_AFTER.match(text, end):
+                lacking = (_number(short[short.lastindex or 0]) or 0) * (15 if short[0].endswith("刻") else 1)
+                readings += tuple((minutes - lacking) % DAY for minutes in readings)
+            times.append(SaidTime(found.start, end, readings))
+    return sorted(times, key=lambda time: time.start)
+
+
+def _read_clock(words: str) -> tuple[int, int] | None:
+    """The hour, and the minutes after it, which "quarter to" makes negative."""
+    if match := _RELATIVE.match(words):
+        hour, minutes = _number(match["hour"]), _minutes(match["part"]) * (1 if match["way"] == "past" else -1)
+    elif match := _HOUR_FIRST.match(words):
+        hour, minutes = _number(match["hour"]), _minutes(match["rest"])
+    else:
+        return None
+    return None if hour is None else (hour, minutes)
+
+
+def _minutes(words: str) -> int:
+    return next((size for part, size in _PARTS.items() if words.startswith(part)), _number(words) or 0)
+
+
+def _number(words: str) -> int | None:
+    """The one that the words begin with."""
+    if digits := re.match(r"\d+", words):
+        return int(digits[0])
+    reading = en.read_number(words, 0) or zh.read_number(words.removeprefix("零") or words, 0)
+    return int(reading[0]) if reading else None
+
+
+def _readings(hour: int, minutes: int, words: str) -> tuple[int, ...]:
+    if hour > 12 or hour == 0:
+        return ((hour * 60 + minutes) % DAY,)
+    early, late = ((hour % 12 * 60 + half + minutes) % DAY for half in (0, HALF_DAY))
+    if _LATE.search(words):
+        return (late,)
+    if _EARLY.search(words):
+        return (late if words.startswith("上午") and hour == 12 else early,)
+    if _NIGHT.search(words):  # which runs on past midnight
+        return (late if 5 < hour < 12 else early,)
+    if words.startswith("中午"):
+        return (early if 10 <= hour < 12 else late,)
+    return (early,) if words.startswith("0") else (early, late)
