@@ -374,6 +374,7 @@ def test_doubt_about_a_value_counts_unless_code_has_set_it(arguments, probabilit
         ("all of tomorrow, I land at 6pm", "2031-01-30 00:00", "2031-01-30 00:00"),
         ("from 3pm for an hour", "17:30", None),
         ("ring at 7:30", "09:00", None),
+        ("ring between 2 and 3:40pm", "14:40", None),
         ("ring at 8am or 9am", "10:30", None),
     ],
 )
@@ -424,6 +425,6 @@ def test_a_call_that_ignores_a_correction_is_noticed(text, parameter, first, sec
     assert not ignores_correction(tool(parameter), {parameter.name: second}, said)
 
 
-@pytest.mark.parametrize("text", ["Sorry, tides at Brest", "tides at Brest, sorry", "tides at Brest, no hurry"])
+@pytest.mark.parametrize("text", ["Sorry, tides at Brest", "tides at Brest, sorry", "tides at Brest, make it quick"])
 def test_an_apology_is_no_correction(text):
     assert not ignores_correction(tool(PLACE), {"place": "Brest"}, Said(text, TODAY))

@@ -13,6 +13,7 @@ _WRITTEN = re.compile(
     r"(?::\d\d(?:\.\d+)?)?(?: ?(?P<half>[AaPp])[Mm])?(?:Z|[+-]\d\d:?\d\d)?",
     re.ASCII,
 )
+_SPAN_START = re.compile(r"(?<![\w:])\d\d? (?:and|to|till|until) $")
 _DAY_EDGES = (0, DAY - 1)
 
 
@@ -39,7 +40,7 @@ def settle_times(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, A
         other_half = (_minutes(match) + HALF_DAY) % DAY
         if (other_half,) in spare:
             arguments[name] = _rewritten(match, other_half)
-        elif len(wrong) == len(spare) == len(spare[0]) == 1 and not _durations(said):
+        elif len(wrong) == len(spare) == len(spare[0]) == 1 and not _implies_more(said):
             arguments[name] = _rewritten(match, spare[0][0])
     return arguments
 
@@ -51,6 +52,11 @@ def _possible(said: Said) -> set[int]:
     times |= {(hour * 60 + half) % DAY for hour in hours for half in (0, HALF_DAY) if hour <= 12 or not half}
     moved = {(time + way * length) % DAY for time in times for length in _durations(said) for way in (1, -1)}
     return times | moved | set(_durations(said))
+
+
+def _implies_more(said: Said) -> bool:
+    """Whether a duration or a span ("between 9 and 10am") gives a time that was not said in full."""
+    return bool(_durations(said)) or any(_SPAN_START.search(said.text, 0, time.start) for time in said.times)
 
 
 def _durations(said: Said) -> list[int]:

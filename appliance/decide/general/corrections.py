@@ -11,7 +11,7 @@ from appliance.tools import Tool
 
 _SECOND_THOUGHT = (
     r"(?:sorry|oops|typo|actually|correction|no wait|(?:wait|no)(?=,)|or rather|scratch that|i meant?"
-    r"|i mis(?:read|counted|typed|spoke)|(?:better )?make (?:it|that))\b|[哦啊]不|不对|[说写打记]错了"
+    r"|i mis(?:read|counted|typed|spoke)|(?:better )?make (?:that|it(?= \d)))\b|[哦啊]不|不对|[说写打记]错了"
 )
 _CORRECTION = re.compile(rf"[,.;!?。] ?(?:{_SECOND_THOUGHT})")  # it opens a later clause
 
