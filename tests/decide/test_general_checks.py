@@ -398,6 +398,9 @@ def test_a_time_that_another_parameter_holds_mends_nothing():
         (r"write one \n two", "one \n two", "one \n two"),
         (r"match a\\b twice", r"a\b", r"a\\b"),
         ("open recieve.txt", "receive.txt", "recieve.txt"),
+        ("convert holiday.mp4 to audio", "holiday.mp3", "holiday.mp3"),
+        ("copy report1.txt to the next number", "report2.txt", "report2.txt"),
+        (f"say {'a_' * 60}a!", f"{'a_' * 60}a!", f"{'a_' * 60}a!"),
         ("convert recieve.txt", "recieve.pdf", "recieve.pdf"),
     ],
 )

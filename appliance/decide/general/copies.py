@@ -11,7 +11,8 @@ from appliance.language.text import is_chinese
 from appliance.tools import Parameter
 
 # A file, a host or a handle: letters, with a dot, a slash or an underscore inside.
-_IDENTIFIER = re.compile(r"[a-z][\w-]*(?:[._/][\w-]+)+", re.ASCII | re.IGNORECASE)
+_IDENTIFIER = re.compile(r"[a-z][a-z\d-]*(?:[._/]+[a-z\d-]+)+", re.ASCII | re.IGNORECASE)
+_EXACT_PARTS = re.compile(r"\d+|\.\w+$")
 _ALIKE = 0.85
 _DRIVE = re.compile(r"\b[A-Za-z]:\\")
 
@@ -23,7 +24,7 @@ def as_said(parameter: Parameter, value: str, said: Said) -> str:
         return path
     # The model corrects the spelling of a file's name, and so names another file.
     if _IDENTIFIER.fullmatch(value) and not said.has_text(value) and value not in parameter.description:
-        alike = [name for name in _IDENTIFIER.findall(said.request) if abs(len(name) - len(value)) <= 1]
+        alike = [name for name in _IDENTIFIER.findall(said.request) if _may_be_respelt(name, value)]
         return next(iter(get_close_matches(value, alike, 1, _ALIKE)), value)
     # A letter outside ASCII is a token of its own, and the model often stops short of it.
     if not said.has_text(value) and (whole := re.search(rf"{re.escape(value)}[À-ɏ]\w?\b", said.request)):
@@ -39,6 +40,11 @@ def as_said(parameter: Parameter, value: str, said: Said) -> str:
     # Where the tool's own example spells this place in full, that is the spelling it wants.
     example = re.search(rf"(?<!\w){re.escape(value)}, [A-Z]{{2}}(?!\w)", parameter.description)
     return example[0] if example and said.has_text(value) else value
+
+
+def _may_be_respelt(name: str, value: str) -> bool:
+    """Another number or extension is another file on purpose: clip.mp3 made from clip.mp4."""
+    return abs(len(name) - len(value)) <= 1 and _EXACT_PARTS.findall(name) == _EXACT_PARTS.findall(value)
 
 
 def _with_backslashes(value: str, said: Said) -> str | None:
