@@ -104,8 +104,7 @@ class Attempt:
             return draft
         if standing(parameter, value, self._said) != "said":
             return draft
-        spare = unused_numbers(draft.tool, draft.arguments, self._said)
-        if parameter.type in ("integer", "number") and not any(number.gives(parameter, value) for number in spare):
+        if parameter.type in ("integer", "number") and not self._are_spare([value], parameter, draft):
             return draft
         is_likely = second.written.value_probability(parameter.name) >= LIKELY_OMISSION
         return replace(draft, arguments=draft.arguments | {parameter.name: value}) if is_likely else draft
@@ -160,10 +159,14 @@ class Attempt:
             unused = unused_words(first.tool, first.arguments, self._said)
             fresh = all(2 * len(unused & words) > len(words) for words in (set(stems(item)) for item in items))
         else:
-            spare = unused_numbers(first.tool, first.arguments, self._said)
-            fresh = all(any(number.gives(parameter, item) for number in spare) for item in items)
+            fresh = self._are_spare(items, parameter, first)
         likely = second.written.value_probability(parameter.name) >= LIKELY_ADDITION
         return fresh and likely and standing(parameter, items, self._said) == "said"
+
+    def _are_spare(self, values: list[Any], parameter: Parameter, draft: Draft) -> bool:
+        """Whether each is a said number that the draft has not used."""
+        spare = unused_numbers(draft.tool, draft.arguments, self._said)
+        return all(any(number.gives(parameter, value) for number in spare) for value in values)
 
     def _go_on(
         self, tool: Tool, known: dict[str, Any], start: str, reason: str, first: Parameter | None = None

@@ -18,7 +18,9 @@ _CORRECTION = re.compile(rf"[,.;!?。] ?(?:{_SECOND_THOUGHT})")  # it opens a la
 
 def ignores_correction(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether the call holds nothing of what was said after the last second thought."""
-    start = max((match.end() for match in _CORRECTION.finditer(said.text)), default=len(said.text))
+    start = max((match.end() for match in _CORRECTION.finditer(said.text)), default=0)
+    if not start:
+        return False
     dated = [p for p in tool.parameters if takes_date(p) and isinstance(arguments.get(p.name), str)]
     if dated and (days := {date.day for date in said.dates if date.start >= start}):
         return days.isdisjoint(day for p in dated for day in read_date_for(p, arguments[p.name]))
