@@ -63,6 +63,7 @@ _RANGE_LINK = re.compile(f"{_TO}| and ")
 _RANGE_END = re.compile(
     rf"{_TO}(?P<words>(?:the )?(?P<day>{_ZH_NUMBER})(?:st|nd|rd|th|[日号號]|(?=$|[,.?!](?!\d)| for | in | at )))"
 )
+_MOVING = re.compile(r"\b(?:move|reschedule|rebook|shift|switch|change|bring)\b")
 _NOW = re.compile(r"(?<![a-z])(?:now|currently)(?![a-z])|[现現]在|目前|此刻")
 
 
@@ -120,6 +121,8 @@ def _with_ranges(text: str, found: list[SaidDate], yearless: set[int]) -> list[S
         with suppress(ValueError):  # that month or year has no such day
             if last and _RANGE_LINK.fullmatch(text, first.end, last.start):
                 wraps = (last.day.month, last.day.day) < (first.day.month, first.day.day)
+                if _MOVING.search(text, 0, first.start) and first.day.month - last.day.month < 6:
+                    wraps = False  # "move it from 9 March to 2 March" is a week earlier, and not a year later
                 if last.start in yearless:
                     found[place + 1] = replace(last, day=last.day.replace(year=first.day.year + wraps))
                 elif first.start in yearless and not last.relative:

@@ -63,3 +63,10 @@ def test_without_the_mask_the_stock_model_writes_the_call(decider):
     # Some INT4 builds write the opening tag twice, which makes the outcome "malformed".
     decision = decider.decide("feed the fish 12 grams", [FEED], today=TODAY, masked=False)
     assert decision.output.endswith('{"name": "feed_fish", "arguments": {"grams": 12}}')
+
+
+def test_a_span_that_ends_before_it_starts_is_asked_about(decider):
+    days = tuple(Parameter(name, "string", True, format="date") for name in ("start_date", "end_date"))
+    hold = Tool("hold_mail", "Hold the post while the owner is away.", days)
+    assert decider.decide("hold my mail from 2031-05-04 to 2031-05-12", [hold], today=TODAY).outcome == "call"
+    assert decider.decide("hold my mail from 2031-05-12 to 2031-05-04", [hold], today=TODAY).outcome == "unsure"

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from appliance.decide.general import days
 from appliance.decide.general.choices import is_denied, said_choices
 from appliance.decide.general.clock import is_said_time
+from appliance.decide.general.durations import said_duration
 from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.mending import mend
 from appliance.decide.general.said import Number, Said, plain
@@ -93,6 +94,8 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
         outranked = choices and parameter.type != "array"
         share = max(said.share_said(value), said.share_said(_VERB_ENDING.sub("", value)))
         return "said" if not outranked and (share >= 0.5 or said.has_code(value)) else "unsaid"
+    if value == said_duration(parameter, value, said):
+        return "said"
     time_said = is_said_time(value, said)
     if time_said is False:
         return "false"

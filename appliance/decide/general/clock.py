@@ -5,7 +5,8 @@ from typing import Any
 
 from appliance.decide.general.days import NUMERIC_DATE
 from appliance.decide.general.said import Said
-from appliance.language.times import DAY, HALF_DAY
+from appliance.language.text import fold
+from appliance.language.times import DAY, HALF_DAY, SaidTime, find_times
 from appliance.tools import Tool
 
 _WRITTEN = re.compile(
@@ -26,6 +27,18 @@ def is_said_time(value: str, said: Said) -> bool | None:
         return True
     is_whole_day = match["day"] and _minutes(match) in _DAY_EDGES
     return False if said.times and not is_whole_day else None
+
+
+def minutes_of(value: str) -> int | None:
+    """After midnight, or None if the value is no time in digits."""
+    return _minutes(match) if (match := _WRITTEN.fullmatch(value)) else None
+
+
+def times_held(value: str, said: Said) -> list[SaidTime]:
+    """The said times that a value holds, in digits or in words."""
+    minutes = minutes_of(value)
+    held = {minutes} if minutes is not None else {m for time in find_times(fold(value).text) for m in time.readings}
+    return [time for time in said.times if not held.isdisjoint(time.readings)]
 
 
 def settle_times(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from appliance.decide.general.clock import times_held
 from appliance.decide.general.days import read_date_for, takes_date
 from appliance.decide.general.leftovers import unused_numbers, unused_words
 from appliance.decide.general.said import Said
@@ -17,10 +18,14 @@ _CORRECTION = re.compile(rf"[,.;!?。] ?(?:{_SECOND_THOUGHT})")  # it opens a la
 
 
 def ignores_correction(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
-    """Whether the call holds nothing of what was said after the last second thought."""
+    """Whether the call lacks what was said after the last second thought."""
     start = max((match.end() for match in _CORRECTION.finditer(said.text)), default=0)
     if not start:
         return False
+    held = [time for value in arguments.values() if isinstance(value, str) for time in times_held(value, said)]
+    corrected = next((time for time in said.times if time.start >= start), None)
+    if held and corrected and corrected not in held:
+        return True
     dated = [p for p in tool.parameters if takes_date(p) and isinstance(arguments.get(p.name), str)]
     if dated and (days := {date.day for date in said.dates if date.start >= start}):
         return days.isdisjoint(day for p in dated for day in read_date_for(p, arguments[p.name]))

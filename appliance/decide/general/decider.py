@@ -14,6 +14,7 @@ from appliance.decide.general.attempt import Attempt, Draft
 from appliance.decide.general.checks import is_forbidden
 from appliance.decide.general.corrections import ignores_correction
 from appliance.decide.general.decision import Examples, ToolDecision, Turn
+from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.evidence import ASKING_EVIDENCE, CALL_EVIDENCE, UNSURE_EVIDENCE, holds_value, weigh
 from appliance.decide.general.leftovers import unused_words
 from appliance.decide.general.notes import with_notes
@@ -92,8 +93,8 @@ class ToolDecider:
         if draft and evidence >= CALL_EVIDENCE:
             draft = attempt.repair(draft, prompt.tools)
             hesitant = self._writer.is_tuned and willingness * draft.probability < SURE_CONFIDENCE
-            unwanted = is_forbidden(draft.arguments, said) or ignores_correction(draft.tool, draft.arguments, said)
-            return _decision(replace(draft, doubtful=draft.doubtful or hesitant or unwanted), text, willingness)
+            doubtful = draft.doubtful or hesitant or _looks_unmeant(draft.tool, draft.arguments, said)
+            return _decision(replace(draft, doubtful=doubtful), text, willingness)
         if draft and draft.is_whole:
             unsure = _decision(replace(draft, doubtful=True), text, willingness)
             return unsure if evidence >= UNSURE_EVIDENCE else declined
@@ -149,6 +150,10 @@ class ToolDecider:
             return ""
         self._writer.read(prompt, stock=True)
         return self._writer.write_freely(_TRANSLATION_TOKENS, until='"', english=True)
+
+
+def _looks_unmeant(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    return is_forbidden(arguments, said) or ignores_correction(tool, arguments, said) or runs_backwards(tool, arguments)
 
 
 def _taught(said: Said, tools: Sequence[Tool], examples: Examples) -> ToolDecision | None:

@@ -8,6 +8,7 @@ from appliance.decide.general import days
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import settle_times
 from appliance.decide.general.copies import as_said
+from appliance.decide.general.durations import said_duration
 from appliance.decide.general.said import Said, time_units
 from appliance.decide.general.swaps import unswap
 from appliance.decide.general.units import converted
@@ -39,8 +40,9 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
                 arguments[parameter.name] = value if number == value else int(number) if number % 1 == 0 else number
         elif parameter.scalar_type == "number" and isinstance(value, list):
             arguments[parameter.name] = [_as_share(parameter, item, said) for item in value]
-        elif parameter.type == "string" and _fits(parameter, text := as_said(parameter, value, said)):
-            arguments[parameter.name] = text
+        elif parameter.type == "string":
+            text = said_duration(parameter, value, said) or as_said(parameter, value, said)
+            arguments[parameter.name] = text if _fits(parameter, text) else value
     return _in_own_zone(arguments)
 
 
@@ -68,6 +70,7 @@ def _settle_dates(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, 
         if not day and found and said.days:
             if len(spare) > len(dated):  # some are only talk, so their order says nothing
                 spare.sort(key=lambda day: abs(day - found[0]))
+            spare.sort(key=lambda day: (day.month, day.day) != (found[0].month, found[0].day))  # only its year is off
             # "From nine to five on Friday" has one day for both, but "three nights from Friday" has not.
             day = spare.pop(0) if spare else meant[-1] if days.has_time(value) else None
         elif not value and len(dated) == len(spare) == 1 and parameter.format == "date":

@@ -4,15 +4,11 @@ import re
 from itertools import combinations
 from typing import Any
 
+from appliance.decide.general.ends import are_crossed
 from appliance.decide.general.said import Number, Said
 from appliance.decide.general.words import stems
 from appliance.tools import Parameter, Tool
 
-_ORIGIN_NAME = re.compile(r"(?<![a-z])(?:from|origin|source|start|departure|pickup)(?![a-z])|出发")
-_GOAL_NAME = re.compile(r"(?<![a-z])(?:to|destination|target|end|arrival|dropoff)(?![a-z])|目的|到达")
-_BEFORE_ORIGIN = re.compile(r"(?:\bfrom (?:the )?|[从從由] ?)$")
-_AFTER_ORIGIN = re.compile(r"市?(?:出发|起飞|[到至去飞](?!机))")
-_BEFORE_GOAL = re.compile(r"(?:\b(?:in)?to (?:the )?|(?:[到至去飞往回成]) ?)$")
 _CLAUSE = re.compile(r"[,;。]|\band\b")
 _NEAR_WORDS = 2
 
@@ -24,7 +20,7 @@ def unswap(tool: Tool, arguments: dict[str, Any], said: Said) -> dict[str, Any]:
     for one, other in combinations(given, 2):
         a, b = arguments[one.name], arguments[other.name]
         if one.type == other.type == "string":
-            if _roles_crossed(one, other, a, b, said):
+            if are_crossed(one, other, a, b, said):
                 arguments[one.name], arguments[other.name] = b, a
         elif "string" not in (one.type, other.type):
             first, second = _source(one, a, said), _source(other, b, said)
@@ -32,33 +28,6 @@ def unswap(tool: Tool, arguments: dict[str, Any], said: Said) -> dict[str, Any]:
             if first and second and first != second and whole and _labels_crossed(one, other, first, second, said):
                 arguments[one.name], arguments[other.name] = (int(n) if n % 1 == 0 else n for n in (b, a))
     return arguments
-
-
-def _roles_crossed(one: Parameter, other: Parameter, a: str, b: str, said: Said) -> bool:
-    roles = _role_of_parameter(one), _role_of_parameter(other)
-    alike = (one.enum, one.format, one.min_length, one.max_length) == (
-        other.enum,
-        other.format,
-        other.min_length,
-        other.max_length,
-    )
-    return alike and set(roles) == {"origin", "goal"} and roles == (_role_of_value(b, said), _role_of_value(a, said))
-
-
-def _role_of_parameter(parameter: Parameter) -> str | None:
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", parameter.name).lower()
-    return "origin" if _ORIGIN_NAME.search(name) else "goal" if _GOAL_NAME.search(name) else None
-
-
-def _role_of_value(value: str, said: Said) -> str | None:
-    span = said.locate(value)
-    if not span:
-        return None
-    if _BEFORE_ORIGIN.search(said.text, 0, span[0]):
-        return "origin"
-    if _BEFORE_GOAL.search(said.text, 0, span[0]):
-        return "goal"
-    return "origin" if _AFTER_ORIGIN.match(said.text, span[1]) else None
 
 
 def _source(parameter: Parameter, value: float, said: Said) -> Number | None:

@@ -1,0 +1,40 @@
+"""A duration in a clock's layout. The model writes "45 minutes" as 45:00:00, whatever the fields stand for."""
+
+import re
+
+from appliance.decide.general.said import Said
+from appliance.tools import Parameter
+
+_LAYOUT = re.compile(r"\b(?:hh?:mm:ss|hh?:mm|mm?:ss)\b")
+_LASTING = re.compile(r"duration|how long|length|position|offset|elapsed|时长")
+_WRITTEN = re.compile(r"\d{1,6}(?::\d\d?){0,2}", re.ASCII)
+_FIELD_SECONDS = {"h": 3600, "m": 60, "s": 1}
+
+
+def said_duration(parameter: Parameter, value: str, said: Said) -> str | None:
+    """The request's only duration in the parameter's layout, if `value` is that with its fields shifted."""
+    about = f"{parameter.name} {parameter.description}".lower()
+    layout = _LAYOUT.search(about)
+    if not (layout and _LASTING.search(about) and _WRITTEN.fullmatch(value)):
+        return None
+    seconds = _only_duration(said)
+    written = sum(int(field) * 60**place for place, field in enumerate(reversed(value.split(":"))))
+    if not seconds or seconds not in {written / 3600, written / 60, written, written * 60, written * 3600}:
+        return None
+    fields = []
+    for field in layout[0].split(":"):
+        count, seconds = divmod(seconds, _FIELD_SECONDS[field[0]])
+        fields.append(f"{int(count):0{len(field)}}")
+    return None if seconds else ":".join(fields)
+
+
+def _only_duration(said: Said) -> float | None:
+    durations = [number for number in said.numbers if number.unit == "seconds"]
+    if len(durations) != 1:
+        return None
+    (duration,) = durations
+    # The 30 of "12 minutes 30" is in the next smaller unit.
+    rest = next((n for n in said.numbers if n.start == duration.end + 1 and n.unit is None and not n.next_word), None)
+    if not rest or said.text[duration.end] != " ":
+        return duration.value
+    return duration.value + rest.value * (60 if re.search(r"(?:hour|hr)s?$", said.words(duration)) else 1)

@@ -1,0 +1,83 @@
+"""The two ends of a journey or of a span of time. The model fills them in the order that they were said."""
+
+import re
+from datetime import date
+from typing import Any
+
+from appliance.decide.general.clock import minutes_of, times_held
+from appliance.decide.general.days import read_date, read_date_for
+from appliance.decide.general.said import Said
+from appliance.language.times import DAY
+from appliance.tools import Parameter, Tool
+
+_ORIGIN_NAME = re.compile(r"\b(?:from|origin|source|start|begin|since|departure|pickup)\b|出发|开始")
+_GOAL_NAME = re.compile(r"\b(?:to|destination|target|end|stop|finish|until|arrival|dropoff|return)\b|目的|到达|结束")
+_EITHER_MOMENT = re.compile(r"\b(?:arrival|dropoff)\b|到达")  # a flight ends with one, and a stay begins with it
+# "From" and "to" are left out: a booking may move to an earlier day.
+_EARLIER_NAME = re.compile(r"\b(?:start|begin|since|departure|pickup|check ?in)\b|开始|入住")
+_LATER_NAME = re.compile(r"\b(?:end|stop|finish|until|return|check ?out)\b|结束|退房")
+
+_BEFORE_ORIGIN = re.compile(r"(?:\b(?:from|since|(?:start|beginn?)(?:s|ing)?(?: at| on)?) (?:the )?|[从從由] ?)$")
+_AFTER_ORIGIN = re.compile(r"市?(?:出发|起飞|开始|[到至去飞](?!机))")
+_BEFORE_GOAL = re.compile(
+    r"(?:\b(?:to|into|until|till|(?:end|stopp?|finish)(?:e?s|ing)?(?: at| on)?) (?:the )?|[到至去飞往回成] ?)$"
+)
+_BEFORE_LAST_MOMENT = re.compile(r"\bthrough (?:the )?$")  # a place that is passed through is no goal
+_AFTER_GOAL = re.compile("结束|为止|截止")
+
+
+def are_crossed(one: Parameter, other: Parameter, a: str, b: str, said: Said) -> bool:
+    """Whether the words beside `a`, which `one` holds, point to `other`, and those beside `b` to `one`."""
+    roles = _role_of_parameter(one, a), _role_of_parameter(other, b)
+    spoken = _role_of_value(other, b, said), _role_of_value(one, a, said)
+    return _shape(one) == _shape(other) and set(roles) == {"origin", "goal"} and roles == spoken
+
+
+def runs_backwards(tool: Tool, arguments: dict[str, Any]) -> bool:
+    """Whether a dated span ends before it starts. Code cannot tell a swap from a wrong week or year, so it asks."""
+    starts, ends = (
+        [moments for p in tool.parameters if pattern.search(_words(p)) and (moments := _moments(p, arguments))]
+        for pattern in (_EARLIER_NAME, _LATER_NAME)
+    )
+    return len(starts) == len(ends) == 1 and min(starts[0]) > max(ends[0])
+
+
+def _moments(parameter: Parameter, arguments: dict[str, Any]) -> list[tuple[date, int]]:
+    """The days that an argument may be, with its minutes after midnight. A bare day has both its edges."""
+    value = str(arguments.get(parameter.name, ""))
+    times = (0, DAY) if (minutes := minutes_of(value)) is None else (minutes,)
+    return [(day, time) for day in read_date_for(parameter, value) for time in times]
+
+
+def _shape(parameter: Parameter) -> tuple[object, ...]:
+    return parameter.enum, parameter.format, parameter.min_length, parameter.max_length
+
+
+def _words(parameter: Parameter) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[^A-Za-z\u4e00-\u9fff]", " ", parameter.name).lower()
+
+
+def _is_moment(value: str) -> bool:
+    return bool(read_date(value)) or minutes_of(value) is not None
+
+
+def _role_of_parameter(parameter: Parameter, value: str) -> str | None:
+    name = _words(parameter)
+    if _is_moment(value) and _EITHER_MOMENT.search(name):
+        return None
+    return "origin" if _ORIGIN_NAME.search(name) else "goal" if _GOAL_NAME.search(name) else None
+
+
+def _role_of_value(parameter: Parameter, value: str, said: Said) -> str | None:
+    spans = [span] if (span := said.locate(value)) else []
+    spans += [(time.start, time.end) for time in times_held(value, said)]
+    spans += [(day.start, day.end) for day in said.dates if day.day in read_date_for(parameter, value)]
+    return next(filter(None, (_role_at(*span, said.text, _is_moment(value)) for span in spans)), None)
+
+
+def _role_at(start: int, end: int, text: str, is_moment: bool) -> str | None:
+    if _BEFORE_ORIGIN.search(text, 0, start):
+        return "origin"
+    if _BEFORE_GOAL.search(text, 0, start) or (is_moment and _BEFORE_LAST_MOMENT.search(text, 0, start)):
+        return "goal"
+    return "origin" if _AFTER_ORIGIN.match(text, end) else "goal" if _AFTER_GOAL.match(text, end) else None
