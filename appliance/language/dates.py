@@ -63,7 +63,7 @@ _RANGE_LINK = re.compile(f"{_TO}| and ")
 _RANGE_END = re.compile(
     rf"{_TO}(?P<words>(?:the )?(?P<day>{_ZH_NUMBER})(?:st|nd|rd|th|[日号號]|(?=$|[,.?!](?!\d)| for | in | at )))"
 )
-_MOVING = re.compile(r"\b(?:move|reschedule|rebook|shift|switch|change|bring)\b")
+_MOVING = re.compile(r"\b(?:move|reschedule|rebook)\b")
 _NOW = re.compile(r"(?<![a-z])(?:now|currently)(?![a-z])|[现現]在|目前|此刻")
 
 

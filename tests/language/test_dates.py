@@ -74,6 +74,7 @@ def test_several_dates_come_in_order_with_their_words():
         ("2028年12月20日到1月3日", ["2028-12-20", "2029-01-03"]),
         ("20 oct to 10 nov", ["2031-10-20", "2031-11-10"]),
         ("rent it from 9 march to 2 march", ["2031-03-09", "2032-03-02"]),
+        ("switch it on from 1 oct to 31 may", ["2031-10-01", "2032-05-31"]),
         ("move it from 9 march to 2 march", ["2031-03-09", "2031-03-02"]),
         ("move it from 28 dec 2031 to 3 jan", ["2031-12-28", "2032-01-03"]),
         ("move may 10 to 11:30", ["2031-05-10"]),
