@@ -428,6 +428,9 @@ def test_a_call_that_ignores_a_correction_is_noticed(text, parameter, first, sec
     assert not ignores_correction(tool(parameter), {parameter.name: second}, said)
 
 
-@pytest.mark.parametrize("text", ["Sorry, tides at Brest", "tides at Brest, sorry", "tides at Brest, make it quick"])
+@pytest.mark.parametrize(
+    "text",
+    ["Sorry, tides at Brest", "tides at Brest, sorry", "tides at Brest, no hurry", "tides at Brest, make it quick"],
+)
 def test_an_apology_is_no_correction(text):
     assert not ignores_correction(tool(PLACE), {"place": "Brest"}, Said(text, TODAY))

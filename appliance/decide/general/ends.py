@@ -7,6 +7,7 @@ from typing import Any
 from appliance.decide.general.clock import minutes_of, times_held
 from appliance.decide.general.days import read_date, read_date_for
 from appliance.decide.general.said import Said
+from appliance.decide.general.words import name_words
 from appliance.language.times import DAY
 from appliance.tools import Parameter, Tool
 
@@ -29,8 +30,9 @@ _AFTER_GOAL = re.compile("结束|为止|截止")
 def are_crossed(one: Parameter, other: Parameter, a: str, b: str, said: Said) -> bool:
     """Whether the words beside `a`, which `one` holds, point to `other`, and those beside `b` to `one`."""
     roles = _role_of_parameter(one, a), _role_of_parameter(other, b)
-    spoken = _role_of_value(other, b, said), _role_of_value(one, a, said)
-    return _shape(one) == _shape(other) and set(roles) == {"origin", "goal"} and roles == spoken
+    if _shape(one) != _shape(other) or set(roles) != {"origin", "goal"}:
+        return False
+    return roles == (_role_of_value(other, b, said), _role_of_value(one, a, said))
 
 
 def runs_backwards(tool: Tool, arguments: dict[str, Any]) -> bool:
@@ -54,7 +56,7 @@ def _shape(parameter: Parameter) -> tuple[object, ...]:
 
 
 def _words(parameter: Parameter) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[^A-Za-z\u4e00-\u9fff]", " ", parameter.name).lower()
+    return " ".join([*name_words(parameter.name), parameter.name])  # a Chinese name is searched whole
 
 
 def _is_moment(value: str) -> bool:
