@@ -1,5 +1,6 @@
 """Tools and the files in grammars/, written out as one Lark source."""
 
+import gc
 import json
 from collections import Counter
 from collections.abc import Iterable
@@ -42,6 +43,8 @@ def _chat_grammar(tools: tuple[Tool, ...]) -> Grammar:
     ):
         if count > limit:
             raise GrammarError(f"the tools have {count} {unit} in all; the limit is {limit}")
+    # A grammar is full of cycles. Left to itself, Python lets dozens of dropped ones pile up before it frees them.
+    gc.collect()
     rules = _Writer(comma=", ", colon=": ", any_order=True).write(tools)
     if rules.count("\n") > MAX_ANY_ORDER_LINES:
         rules = _Writer(comma=", ", colon=": ", any_order=False).write(tools)

@@ -17,6 +17,7 @@ from appliance.model.tokenizer import Tokenizer
 from appliance.model.vocabulary import Vocabulary
 
 _TOKENS_AT_ONCE = 32  # A pass's working memory grows with its tokens.
+_LOGITS_AT_ONCE = 8192  # Sorting a whole vocabulary's ids at once would take megabytes.
 
 
 class Model:
@@ -81,7 +82,10 @@ class Model:
 
     def logits(self, hidden: np.ndarray, ids: np.ndarray) -> np.ndarray:
         """The logits of `ids`, in their order, after one hidden state. The cost grows with their number."""
-        ids = self._checked(ids)
+        parts = np.array_split(ids, 1 + len(ids) // _LOGITS_AT_ONCE)
+        return np.concatenate([self._logits(hidden, self._checked(part)) for part in parts])
+
+    def _logits(self, hidden: np.ndarray, ids: np.ndarray) -> np.ndarray:
         extra = ids >= self.tokenizer.size
         logits = np.empty(len(ids), np.float32)
         logits[~extra] = self._vocabulary.dot(ids[~extra] + self._first_output_row, hidden)

@@ -1,11 +1,14 @@
 import calendar
+import gc
 import itertools
 import random
+import weakref
 
 import pytest
 from grammar_helpers import chat_text, compact_text, random_call, random_tools, verdict
 
 from appliance.grammar import GrammarError, ParseError, chat_grammar, compact_grammar
+from appliance.grammar.layouts import CACHED_TOOL_SETS
 from appliance.tools import MAX_STRING, Call, Parameter, Tool, ToolError
 
 FEED = Tool(
@@ -167,3 +170,12 @@ def test_bad_tool_sets_are_refused(terminals):
         chat_grammar(Tool(f"t{n}", "", (Parameter("x", "integer", enum=tuple(range(250))),)) for n in range(5))
     with pytest.raises(GrammarError, match="COLOUR"):
         compact_grammar([Tool("t", "", (Parameter("x", "string", terminal="COLOUR"),))], terminals)
+
+
+def test_grammars_that_left_the_cache_do_not_pile_up():
+    gc.disable()  # as if the next full collection were far off
+    try:
+        made = [weakref.ref(chat_grammar([Tool(f"passing_{number}")])) for number in range(3 * CACHED_TOOL_SETS)]
+        assert sum(grammar() is not None for grammar in made) <= CACHED_TOOL_SETS + 1
+    finally:
+        gc.enable()

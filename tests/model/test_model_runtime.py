@@ -77,7 +77,7 @@ def test_graph_equals_numpy_with_and_without_an_adapter(tiny_checkpoint, tmp_pat
     assert error(hidden, in_numpy(checkpoint, rows, weights)) > 0.5
 
 
-@pytest.mark.parametrize("ids", [[], [7], [1400, 3, 1502, 3, 1500], range(1503), range(1499, 0, -11)])
+@pytest.mark.parametrize("ids", [[], [7], [1400, 3, 1502, 3, 1500], [*range(1503)] * 7, range(1499, 0, -11)])
 def test_logits_are_the_asked_rows_in_order(model, tiny_checkpoint, ids):
     adapter, ids = random_adapter(model), np.array(ids, int)
     hidden = model.prefill(adapter, TOKENS)

@@ -57,7 +57,8 @@ class Rows:
         return int(ids[chances.argmax()]), float(chances.max())
 
     def _chances(self, hidden: np.ndarray, ids: np.ndarray) -> np.ndarray:
-        logits = self._model.logits(hidden, ids).astype(np.float64)
-        weights = np.exp(logits - logits.max())
-        chances: np.ndarray = weights / weights.sum()
+        chances = self._model.logits(hidden, ids).astype(np.float64)
+        chances -= chances.max()  # in place, since there may be one for every token
+        np.exp(chances, out=chances)
+        chances /= chances.sum()
         return chances
