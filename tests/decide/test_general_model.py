@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from appliance.decide.general.decider import ToolDecider, Turn
+from appliance.decide.general.decider import ToolDecider, ToolDecision, Turn
 from appliance.model.runtime import Model
 from appliance.tools import Call, Parameter, Tool
 
@@ -70,3 +70,22 @@ def test_a_span_that_ends_before_it_starts_is_asked_about(decider):
     hold = Tool("hold_mail", "Hold the post while the owner is away.", days)
     assert decider.decide("hold my mail from 2031-05-04 to 2031-05-12", [hold], today=TODAY).outcome == "call"
     assert decider.decide("hold my mail from 2031-05-12 to 2031-05-04", [hold], today=TODAY).outcome == "unsure"
+    asked = ToolDecision("missing_value", Call("hold_mail", {"start_date": "2031-05-12"}), days[1], tool=hold)
+    assert decider.complete(asked, "20 May", today=TODAY).outcome == "call"
+    assert decider.complete(asked, "4 May", today=TODAY).outcome == "unsure"
+
+
+def test_a_doubt_outlasts_the_question_for_a_value(decider):
+    for text, outcome in [("feed the fish", "call"), ("no need to feed the fish", "unsure")]:
+        asked = decider.decide(text, [FEED], today=TODAY, must_call=True)
+        done = decider.complete(asked, "20 grams", today=TODAY)
+        assert (asked.outcome, done.outcome, done.call.arguments) == ("missing_value", outcome, {"grams": 20})
+    assert decider.complete(done, "yes", today=TODAY).outcome == "call"
+
+
+def test_hesitant_values_are_shown_before_an_answer_completes_their_call(decider, monkeypatch):
+    monkeypatch.setattr("appliance.decide.general.decider.SURE_CONFIDENCE", 1.1)
+    with_a_value = decider.decide("tide times for next Monday", [TIDES], today=TODAY)
+    assert decider.complete(with_a_value, "at Falmouth, please", today=TODAY).outcome == "unsure"
+    with_none = decider.decide("feed the fish", [FEED], today=TODAY)
+    assert decider.complete(with_none, "20", today=TODAY).outcome == "call"

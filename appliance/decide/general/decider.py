@@ -91,15 +91,12 @@ class ToolDecider:
         is_trusted = must_call or self._writer.is_tuned
         evidence = -math.inf if not draft else math.inf if is_trusted else weigh(willingness, draft, said, examples)
         if draft and evidence >= CALL_EVIDENCE:
-            draft = attempt.repair(draft, prompt.tools)
-            hesitant = self._writer.is_tuned and willingness * draft.probability < SURE_CONFIDENCE
-            doubtful = draft.doubtful or hesitant or _looks_unmeant(draft.tool, draft.arguments, said)
-            return _decision(replace(draft, doubtful=doubtful), text, willingness)
+            return self._decision(attempt.repair(draft, prompt.tools), said, willingness)
         if draft and draft.is_whole:
-            unsure = _decision(replace(draft, doubtful=True), text, willingness)
+            unsure = self._decision(replace(draft, doubtful=True), said, willingness)
             return unsure if evidence >= UNSURE_EVIDENCE else declined
         if draft and evidence >= ASKING_EVIDENCE and holds_value(draft):
-            return _decision(draft, text, willingness)
+            return self._decision(draft, said, willingness)
         if self._writer.is_tuned and willingness < ASKING_WILLINGNESS:
             return declined
 
@@ -113,7 +110,7 @@ class ToolDecider:
             tool = named_tool(wording, prompt.tools, examples, lenient=bool(draft))
         if tool and not (draft and draft.tool == tool):
             draft = attempt.draft([tool])
-        return _decision(draft, text, willingness) if tool and draft and not draft.is_whole else declined
+        return self._decision(draft, said, willingness) if tool and draft and not draft.is_whole else declined
 
     def complete(self, pending: ToolDecision, answer: str, *, today: date) -> ToolDecision | None:
         """The decision once the user has answered its question, or None if `answer` is about something else."""
@@ -126,7 +123,7 @@ class ToolDecider:
             return None
         known = {name: value for name, value in pending.call.arguments.items() if name != parameter.name}
         if (value := answers.read_value(parameter, said)) is not None:
-            return _conclude(pending, tool, known | {parameter.name: value})
+            return _answered(pending, tool, known | {parameter.name: value}, said)
 
         template, said = self._template, Said(answer, today, [Turn(pending.text)])
         prompt = write_prompt(template, self._writer.context, said, [tool], order=[tool], history=(), examples={})
@@ -140,7 +137,17 @@ class ToolDecider:
         unused = unused_words(tool, draft.arguments, said) - tool_terms(tool).keys()
         if not answers.is_answer(unused, draft.written.value_probability(parameter.name)):
             return None
-        return _conclude(replace(pending, output=draft.written.text), tool, draft.arguments)
+        return _answered(replace(pending, output=draft.written.text), tool, draft.arguments, said)
+
+    def _decision(self, draft: Draft, said: Said, willingness: float) -> ToolDecision:
+        output = "\n".join(filter(None, [draft.written.text, draft.repair]))
+        confidence = willingness * draft.probability
+        # A question for a value names the tool, so only values that are already there could go unseen.
+        hesitant = self._writer.is_tuned and confidence < SURE_CONFIDENCE and (draft.is_whole or bool(draft.arguments))
+        doubtful = draft.doubtful or hesitant or _looks_unmeant(draft.tool, draft.arguments, said)
+        repaired = bool(draft.repair)
+        decision = ToolDecision("call", None, None, confidence, output, repaired, draft.tool, said.request, doubtful)
+        return _conclude(decision, draft.tool, draft.arguments)
 
     def _translate(self, text: str) -> str:
         """Rough English, to match tools by. No value is ever taken from it."""
@@ -165,12 +172,9 @@ def _taught(said: Said, tools: Sequence[Tool], examples: Examples) -> ToolDecisi
     return None
 
 
-def _decision(draft: Draft, text: str, willingness: float) -> ToolDecision:
-    output = "\n".join(filter(None, [draft.written.text, draft.repair]))
-    confidence = willingness * draft.probability
-    decision = ToolDecision("call", None, None, confidence, output, bool(draft.repair), draft.tool, text)
-    decision = _conclude(decision, draft.tool, draft.arguments)
-    return replace(decision, outcome="unsure") if draft.doubtful and decision.outcome == "call" else decision
+def _answered(pending: ToolDecision, tool: Tool, arguments: dict[str, Any], answer: Said) -> ToolDecision:
+    doubtful = pending.doubtful or ignores_correction(tool, arguments, answer) or runs_backwards(tool, arguments)
+    return _conclude(replace(pending, doubtful=doubtful), tool, arguments)
 
 
 def _conclude(decision: ToolDecision, tool: Tool, arguments: dict[str, Any]) -> ToolDecision:
@@ -186,7 +190,7 @@ def _conclude(decision: ToolDecision, tool: Tool, arguments: dict[str, Any]) -> 
             return replace(decision, outcome="out_of_range", call=call, parameter=parameter)
         known = {name: value for name, value in arguments.items() if name != parameter.name}
         return replace(decision, outcome="missing_value", call=Call(tool.name, known), parameter=parameter)
-    return replace(decision, outcome="call", call=call, parameter=None)
+    return replace(decision, outcome="unsure" if decision.doubtful else "call", call=call, parameter=None)
 
 
 def _unmasked(declined: ToolDecision, output: str, tools: Sequence[Tool]) -> ToolDecision:

@@ -37,3 +37,4 @@ class ToolDecision(Struct, frozen=True):
     repaired: bool = False
     tool: Tool | None = None
     text: str = ""  # the request
+    doubtful: bool = False  # the call is "unsure", or will be once it has its missing values
