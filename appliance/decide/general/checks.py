@@ -13,7 +13,8 @@ from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.durations import said_duration
 from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.mending import mend
-from appliance.decide.general.said import Number, Said, plain
+from appliance.decide.general.numbers import Number, plain
+from appliance.decide.general.said import Said
 from appliance.decide.general.swaps import is_share, neighbours
 from appliance.decide.general.words import stems
 from appliance.language.text import is_chinese

@@ -6,7 +6,8 @@ from typing import Any
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.days import takes_date
 from appliance.decide.general.definitions import to_json
-from appliance.decide.general.said import Number, Said
+from appliance.decide.general.numbers import Number
+from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool

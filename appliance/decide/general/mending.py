@@ -9,7 +9,8 @@ from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import settle_times
 from appliance.decide.general.copies import as_said
 from appliance.decide.general.durations import said_duration
-from appliance.decide.general.said import Said, time_units
+from appliance.decide.general.numbers import time_units
+from appliance.decide.general.said import Said
 from appliance.decide.general.swaps import unswap
 from appliance.decide.general.units import converted
 from appliance.tools import Parameter, Tool

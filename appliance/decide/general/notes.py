@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.days import takes_date
-from appliance.decide.general.said import Said, plain
+from appliance.decide.general.numbers import plain
+from appliance.decide.general.said import Said
 from appliance.language.text import is_chinese
 from appliance.tools import Tool
 

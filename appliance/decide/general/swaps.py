@@ -5,7 +5,8 @@ from itertools import combinations
 from typing import Any
 
 from appliance.decide.general.ends import are_crossed
-from appliance.decide.general.said import Number, Said
+from appliance.decide.general.numbers import Number
+from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
 from appliance.tools import Parameter, Tool
 
