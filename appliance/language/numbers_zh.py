@@ -76,7 +76,7 @@ SET_PHRASE = "(?:星期|礼拜|周)[一二三四五六](?!十)|[万唯统之同�
 
 _FRACTION = re.compile(r"([二三四五六八十]|10|[2-8])分之([一二两三四五六七八九]|\d)(?![\d十])|一半|半(?=开)")
 _ENDS_CLAUSE = re.compile(_CLAUSE_END)
-_MEASURE = re.compile("[档挡级格克斤升米元岁倍]|公[斤里]|毫[升米]|厘米|千[克米瓦]|美元")
+_MEASURE = re.compile("[档挡级格克斤磅升米元岁倍]|公[斤里分]|毫[升米]|厘米|千[克米瓦]|英[寸尺里]|盎司|美元")
 _COUNTER = re.compile("[个盏台杯瓶份次遍首张位人件盒袋包条只块本勺间]")
 _SETTING_WORD = re.compile("[到成为至高低大小加减于过是]")
 _NEXT_CLAUSE = re.compile("[再并和把的后点]|以[上下]|同时|还有|之间|[到至][二三四五六七八九十]")

@@ -418,6 +418,7 @@ def test_a_verb_names_its_state():
         ("weigh 40 grams, sorry, 45", GRAMS, 40, 45),
         ("weigh 40 grams. Better make that 45", GRAMS, 40, 45),
         ("称40克，不对，45克", GRAMS, 40, 45),
+        ("称40克，还是45克吧", GRAMS, 40, 45),
         ("come on 3 March, no, 5 March", DAY, "2031-03-03", "2031-03-05"),
         ("tides at Brest, I mean Roscoff", PLACE, "Brest", "Roscoff"),
     ],

@@ -89,3 +89,17 @@ def test_hesitant_values_are_shown_before_an_answer_completes_their_call(decider
     assert decider.complete(with_a_value, "at Falmouth, please", today=TODAY).outcome == "unsure"
     with_none = decider.decide("feed the fish", [FEED], today=TODAY)
     assert decider.complete(with_none, "20", today=TODAY).outcome == "call"
+
+
+def test_a_change_is_not_sent_as_a_level_and_the_answer_is_converted(decider):
+    oven = Tool("set_oven", "Preheat the oven.", (Parameter("celsius", "integer", True),))
+    asked = decider.decide("make the oven 20 degrees hotter", [oven], today=TODAY, must_call=True)
+    assert (asked.outcome, asked.call.arguments) == ("missing_value", {})
+    assert decider.complete(asked, "392°F", today=TODAY).call.arguments == {"celsius": 200}
+
+
+def test_a_span_of_weekdays_gives_each_day(decider):
+    week = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+    water = Tool("schedule_watering", "Water the garden each week.", (Parameter("days", "array", True, enum=week),))
+    decision = decider.decide("water the garden Monday to Thursday", [water], today=TODAY)
+    assert decision.call.arguments == {"days": list(week[:4])}

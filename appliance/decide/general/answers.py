@@ -6,6 +6,7 @@ from typing import Any
 from appliance.decide.general import days
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.said import Said
+from appliance.decide.general.sets import said_set, value_of
 from appliance.decide.general.words import stems
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter
@@ -51,6 +52,8 @@ def read_value(parameter: Parameter, answer: Said) -> Any | None:
     found: list[tuple[Any, str]] = []  # each value, and its words
     if parameter.type == "string" and days.takes_date(parameter):
         found = [(days.write_date(parameter, day.day), text[day.start : day.end]) for day in answer.dates]
+    elif whole := said_set(parameter, answer):
+        found = [(value_of(parameter, whole), text[whole.start : whole.end])]
     elif parameter.type != "array":
         found = list(said_choices(parameter, answer).items())
     if parameter.type in ("integer", "number") and not found:

@@ -15,7 +15,9 @@ from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.mending import mend
 from appliance.decide.general.numbers import Number, plain
 from appliance.decide.general.said import Said
+from appliance.decide.general.sets import holds_set, said_set
 from appliance.decide.general.swaps import is_share, neighbours
+from appliance.decide.general.units import converted
 from appliance.decide.general.words import stems
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
@@ -80,6 +82,8 @@ def is_forbidden(arguments: dict[str, Any], said: Said) -> bool:
 
 
 def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
+    if (found := said_set(parameter, said)) and holds_set(value, found):
+        return "said"
     if isinstance(value, list):
         standings = {standing(parameter, item, said) for item in value}
         return "false" if "false" in standings else "said" if standings == {"said"} else "unsaid"
@@ -100,10 +104,10 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
     time_said = is_said_time(value, said)
     if time_said is False:
         return "false"
-    if found := days.read_date(value):
+    if readings := days.read_date(value):
         # "In 2019" names no one day to the code, and the model's reading of it stands.
-        in_said_year = not said.days and str(found[0].year) in said.text
-        return "said" if in_said_year or any(map(said.has_day, found)) or said.has_text(value) else "false"
+        in_said_year = not said.days and str(readings[0].year) in said.text
+        return "said" if in_said_year or any(map(said.has_day, readings)) or said.has_text(value) else "false"
     return "said" if time_said else _string_standing(parameter, value, said)
 
 
@@ -162,6 +166,8 @@ def _flag_words(parameter: Parameter) -> list[str]:
 def _is_labelled(number: Number, parameter: Parameter, said: Said) -> bool:
     """Whether its unit, or a word beside it, points to the parameter."""
     if number.unit == "percent" and is_share(parameter):
+        return True
+    if parameter.required and converted(number.value, number.measure, parameter):
         return True
     before, after = neighbours(number, said)
     return not (before | after | set(stems(said.words(number))[1:])).isdisjoint(stems(parameter.name))

@@ -27,16 +27,21 @@ def said_choices(parameter: Parameter, said: Said) -> dict[Scalar, str]:
     """Each named value, with the words that name it. A value that is denied ("not the red one") is not named."""
     if parameter.scalar_type == "integer":
         return _said_codes(parameter, said)
+    named = named_choices(parameter, said)
+    return {value: said.text[start:end] for value, (start, end) in named.items() if not is_denied(said, start)}
+
+
+def named_choices(parameter: Parameter, said: Said) -> dict[Scalar, tuple[int, int]]:
+    """Where the request has each of an enum's strings, be it wanted or denied."""
     spans: dict[Scalar, tuple[int, int]] = {}
     for value in parameter.enum:
         if isinstance(value, str) and len(value) > 1 and stems(value) and (span := _find(value, said)):
             spans[value] = span
     return {
-        value: said.text[start:end]
+        value: (start, end)
         for value, (start, end) in spans.items()
         # "Dark blue" names one value, though "blue" is another.
         if not any(a <= start and end <= b and b - a > end - start for a, b in spans.values())
-        and not is_denied(said, start)
     }
 
 

@@ -12,7 +12,8 @@ from appliance.tools import Tool
 
 _SECOND_THOUGHT = (
     r"(?:sorry|oops|typo|actually|correction|no wait|(?:wait|no)(?=,)|or rather|scratch that|i meant?"
-    r"|i mis(?:read|counted|typed|spoke)|(?:better )?make (?:that|it(?= \d)))\b|[哦啊]不|不对|[说写打记]错了"
+    r"|i mis(?:read|counted|typed|spoke)|(?:better )?make (?:that|it(?= \d)))\b|[哦啊]不|不对"
+    r"|[说写打记]错了|还是(?=[^,。]{1,10}吧)"
 )
 _CORRECTION = re.compile(rf"[,.;!?。] ?(?:{_SECOND_THOUGHT})")  # it opens a later clause
 

@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from appliance.decide.general import answers
+from appliance.decide.general.amounts import changes_as_levels, drops_a_part, keeps_other_unit
 from appliance.decide.general.attempt import Attempt, Draft
 from appliance.decide.general.checks import is_forbidden
 from appliance.decide.general.corrections import ignores_correction
@@ -20,6 +21,7 @@ from appliance.decide.general.leftovers import unused_words
 from appliance.decide.general.notes import with_notes
 from appliance.decide.general.prompt import write_prompt
 from appliance.decide.general.said import Said
+from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.shortlist import CLEAR_LEAD, contenders, is_foreign, match_scores, named_tool, tool_terms
 from appliance.decide.general.template import CALL_CLOSING, CALL_OPENING, Template, TunedTemplate
 from appliance.decide.general.words import terms
@@ -37,6 +39,7 @@ SURE_CONFIDENCE = 0.5  # below it the adapter's call is asked about first; docs/
 _ALWAYS_SHOWN = 3  # so few tools need no shortlist
 _TRANSLATED_CHARACTERS, _TRANSLATION_TOKENS = 60, 24
 
+_DOUBTS = (ignores_correction, keeps_other_unit, drops_a_part, misreads_set)
 _NO_EXAMPLES: Examples = MappingProxyType({})
 
 
@@ -123,7 +126,7 @@ class ToolDecider:
             return None
         known = {name: value for name, value in pending.call.arguments.items() if name != parameter.name}
         if (value := answers.read_value(parameter, said)) is not None:
-            return _answered(pending, tool, known | {parameter.name: value}, said)
+            return _judge(pending, tool, known | {parameter.name: value}, said)
 
         template, said = self._template, Said(answer, today, [Turn(pending.text)])
         prompt = write_prompt(template, self._writer.context, said, [tool], order=[tool], history=(), examples={})
@@ -137,17 +140,17 @@ class ToolDecider:
         unused = unused_words(tool, draft.arguments, said) - tool_terms(tool).keys()
         if not answers.is_answer(unused, draft.written.value_probability(parameter.name)):
             return None
-        return _answered(replace(pending, output=draft.written.text), tool, draft.arguments, said)
+        return _judge(replace(pending, output=draft.written.text), tool, draft.arguments, said)
 
     def _decision(self, draft: Draft, said: Said, willingness: float) -> ToolDecision:
         output = "\n".join(filter(None, [draft.written.text, draft.repair]))
         confidence = willingness * draft.probability
         # A question for a value names the tool, so only values that are already there could go unseen.
         hesitant = self._writer.is_tuned and confidence < SURE_CONFIDENCE and (draft.is_whole or bool(draft.arguments))
-        doubtful = draft.doubtful or hesitant or _looks_unmeant(draft.tool, draft.arguments, said)
+        doubtful = draft.doubtful or hesitant or is_forbidden(draft.arguments, said)
         repaired = bool(draft.repair)
         decision = ToolDecision("call", None, None, confidence, output, repaired, draft.tool, said.request, doubtful)
-        return _conclude(decision, draft.tool, draft.arguments)
+        return _judge(decision, draft.tool, draft.arguments, said)
 
     def _translate(self, text: str) -> str:
         """Rough English, to match tools by. No value is ever taken from it."""
@@ -159,10 +162,6 @@ class ToolDecider:
         return self._writer.write_freely(_TRANSLATION_TOKENS, until='"', english=True)
 
 
-def _looks_unmeant(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
-    return is_forbidden(arguments, said) or ignores_correction(tool, arguments, said) or runs_backwards(tool, arguments)
-
-
 def _taught(said: Said, tools: Sequence[Tool], examples: Examples) -> ToolDecision | None:
     """An example's own sentence needs no model. So an example also mends a sentence that the model misreads."""
     for tool in tools:
@@ -172,9 +171,18 @@ def _taught(said: Said, tools: Sequence[Tool], examples: Examples) -> ToolDecisi
     return None
 
 
-def _answered(pending: ToolDecision, tool: Tool, arguments: dict[str, Any], answer: Said) -> ToolDecision:
-    doubtful = pending.doubtful or ignores_correction(tool, arguments, answer) or runs_backwards(tool, arguments)
-    return _conclude(replace(pending, doubtful=doubtful), tool, arguments)
+def _judge(decision: ToolDecision, tool: Tool, arguments: dict[str, Any], said: Said) -> ToolDecision:
+    """Holds a call as a whole against the request, or against the answer that completes it."""
+    # Only the user knows the level that a change leads to, so it is asked for.
+    changes = changes_as_levels(tool, arguments, said)
+    arguments = {name: value for name, value in arguments.items() if all(name != p.name for p in changes)}
+    doubtful = (
+        decision.doubtful
+        or not all(parameter.required for parameter in changes)
+        or runs_backwards(tool, arguments)
+        or any(doubt(tool, arguments, said) for doubt in _DOUBTS)
+    )
+    return _conclude(replace(decision, doubtful=doubtful), tool, arguments)
 
 
 def _conclude(decision: ToolDecision, tool: Tool, arguments: dict[str, Any]) -> ToolDecision:

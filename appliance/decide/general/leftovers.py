@@ -8,6 +8,7 @@ from appliance.decide.general.days import takes_date
 from appliance.decide.general.definitions import to_json
 from appliance.decide.general.numbers import Number
 from appliance.decide.general.said import Said
+from appliance.decide.general.sets import holds_set, said_set
 from appliance.decide.general.words import stems
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
@@ -22,7 +23,9 @@ def unused_words(tool: Tool, arguments: dict[str, Any], said: Said) -> set[str]:
     for parameter in (parameter for parameter in tool.parameters if parameter.name in arguments):
         value = arguments[parameter.name]
         used += [words for choice, words in said_choices(parameter, said).items() if choice == value]
-        if takes_date(parameter):
+        if (found := said_set(parameter, said)) and holds_set(value, found):
+            used.append(said.text[found.start : found.end])
+        elif takes_date(parameter):
             used += map(said.words, said.dates)
         elif isinstance(value, str) and (span := said.locate(value)):
             used.append(said.text[span[0] : span[1]])

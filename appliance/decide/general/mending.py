@@ -5,14 +5,14 @@ import re
 from typing import Any
 
 from appliance.decide.general import days
+from appliance.decide.general.amounts import in_own_unit
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import settle_times
 from appliance.decide.general.copies import as_said
 from appliance.decide.general.durations import said_duration
-from appliance.decide.general.numbers import time_units
 from appliance.decide.general.said import Said
+from appliance.decide.general.sets import settle_sets
 from appliance.decide.general.swaps import unswap
-from appliance.decide.general.units import converted
 from appliance.tools import Parameter, Tool
 
 _WANTS_FRACTION = re.compile(
@@ -28,7 +28,9 @@ _OFF_NAME = re.compile(r"(?<![a-z])off(?![a-z])|discount|reduction")
 
 
 def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
-    arguments = unswap(tool, settle_times(tool, _settle_dates(tool, written, said), said), said)
+    arguments = written
+    for settle in (settle_sets, _settle_dates, settle_times, unswap):
+        arguments = settle(tool, arguments, said)
     for parameter in tool.parameters:
         value = arguments.get(parameter.name)
         if value is None or (parameter.enum and parameter.type != "integer"):
@@ -36,7 +38,7 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
         if parameter.type == "integer" and len(codes := said_choices(parameter, said)) == 1:
             arguments[parameter.name] = value if said.has_number(parameter, value) else next(iter(codes))
         elif parameter.type in ("integer", "number") and not parameter.enum:
-            number = _in_own_unit(parameter, _as_share(parameter, value, said), said)
+            number = in_own_unit(parameter, _as_share(parameter, value, said), written, said)
             if number % 1 == 0 or parameter.type == "number":
                 arguments[parameter.name] = value if number == value else int(number) if number % 1 == 0 else number
         elif parameter.scalar_type == "number" and isinstance(value, list):
@@ -79,20 +81,6 @@ def _settle_dates(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, 
         if (day := day or next(iter(found), None)) and _fits(parameter, text := days.write_date(parameter, day, value)):
             arguments[parameter.name] = text
     return arguments
-
-
-def _in_own_unit(parameter: Parameter, value: float, said: Said) -> float:
-    """The model copies the 2 of "2 hours" into `minutes`, and that of "2 kg" into `grams`."""
-    if any(number.gives(parameter, value) for number in said.numbers):
-        return value
-    copied = [converted(value, number.next_word, parameter) for number in said.numbers if number.value == value]
-    if len(copied) == 1 and copied[0]:
-        return round(copied[0][0], 12)
-    units = time_units(parameter)
-    if len(units) > 1:
-        return value
-    sources = [n for n in said.numbers if n.unit == "seconds" and n.gives(Parameter("", "number"), value)]
-    return sources[0].value / units[0] if len(sources) == 1 else value
 
 
 def _as_share(parameter: Parameter, value: float, said: Said) -> float:

@@ -15,6 +15,7 @@ from appliance.language import numbers_zh as zh
 from appliance.language.dates import SaidDate, find_dates
 from appliance.language.text import fold, is_chinese, split_words
 from appliance.language.times import find_times
+from appliance.language.weekdays import find_weekdays
 from appliance.tools import Parameter
 
 MAX_EARLIER = 4000  # characters of the earlier turns, from the latest back, in which a value is looked for
@@ -31,6 +32,7 @@ class Said:
         self.split = split_words(self.text)
         self.dates = find_dates(self.text, today)
         self.times = find_times(self.text)
+        self.weekdays = find_weekdays(self.text)
         self.numbers, self.days = read_numbers(self.text, self.dates)
         turns = (to_json([turn.result, turn.call and turn.call.arguments, turn.text]) for turn in reversed(history))
         earlier = " ".join(turns)[:MAX_EARLIER]

@@ -1,0 +1,101 @@
+"""A said number that a call has copied, though it means another: it is in other units, or it is a change."""
+
+import re
+from itertools import pairwise
+from typing import Any
+
+from appliance.decide.general.leftovers import unused_numbers
+from appliance.decide.general.numbers import Number, time_units
+from appliance.decide.general.said import Said
+from appliance.decide.general.units import PHYSICAL_UNIT, converted, is_other_unit, names_unit
+from appliance.decide.general.words import name_words
+from appliance.tools import Parameter, Tool
+
+_BETWEEN_PARTS = re.compile(rf" ?(?:{PHYSICAL_UNIT}) ?(?:and )?")
+_CHANGING = "raise|lower|increase|decrease|reduce|boost|bump|drop|up|down"
+_COMPARED = "more|less|higher|lower|warmer|hotter|cooler|colder|louder|quieter|brighter|dimmer|faster|slower"
+_BEFORE_CHANGE = re.compile(
+    rf"\b(?:(?:{_CHANGING}|{_COMPARED})\b[^,.;\d]{{0,40}} by|(?:raise|lower|increase|decrease|reduce)"
+    r" (?:it|(?:the|my) [a-z]+)|(?:turn|bump|move|put) [a-z ]{0,30}(?:up|down)) (?:another |about )?$"
+    r"|(?:[调升提抬加][高大亮]|[调降放减][低小暗]|上调|下调|增加|减少|升温|降温)个?$"
+)
+_AFTER_CHANGE = re.compile(rf"(?: ?[a-z]+)? (?:{_COMPARED})\b(?! than)")
+_BEFORE_LEVEL = re.compile(r"\b(?:to|at|than) $")
+_OPEN_ENDED = re.compile(r"(?: ?[a-z]+)?? (?:or|and|no) ")  # "4 or more" is a bound
+# A tool with one of these words may well take a change.
+_TAKES_CHANGES = re.compile(
+    rf"\b(?:{_CHANGING}|{_COMPARED}|adjust|add|extend|extra|delta|offset|relative|step|nudge|shift|increment|differen)"
+    r"|\b(?:by|change in|amount of change)\b|[调升提][高大]|[调降][低小]|增|减|调整|变化"
+)
+
+
+def in_own_unit(parameter: Parameter, value: float, arguments: dict[str, Any], said: Said) -> float:
+    """The model copies the 2 of "2 hours" into `minutes`, and that of "2 kg" into `grams`."""
+    if copied := _copied_in_other_unit(parameter, value, arguments, said):
+        amounts = converted(value, copied.measure, parameter)
+        return round(amounts[0], 12) if amounts else value
+    units = time_units(parameter)
+    if len(units) > 1 or any(number.gives(parameter, value) for number in said.numbers):
+        return value
+    sources = [n for n in said.numbers if n.unit == "seconds" and n.gives(Parameter("", "number"), value)]
+    return sources[0].value / units[0] if len(sources) == 1 else value
+
+
+def keeps_other_unit(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether a copy is left that code could not convert: cups, or 1 lb in whole kilograms."""
+    return any(_copied_in_other_unit(p, arguments[p.name], arguments, said) for p in _numeric(tool, arguments))
+
+
+def drops_a_part(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether the call has only one of the numbers in "5 feet 10" or "2 lb 4 oz"."""
+    unused = unused_numbers(tool, arguments, said)
+    return any(
+        (first in unused) != (second in unused)
+        for first, second in pairwise(said.numbers)
+        if _BETWEEN_PARTS.fullmatch(said.text, first.end, second.start)
+        and not second.unit
+        and (not second.measure or re.fullmatch(PHYSICAL_UNIT, second.measure))
+    )
+
+
+def changes_as_levels(tool: Tool, arguments: dict[str, Any], said: Said) -> list[Parameter]:
+    """The parameters that hold the 5 of "raise it by 5", in a tool that would set it to 5."""
+    return [
+        parameter
+        for parameter in _numeric(tool, arguments)
+        if (sources := _sources(parameter, arguments[parameter.name], said))
+        and all(_is_change(number, said) for number in sources)
+        and not _takes_changes(tool, parameter)
+    ]
+
+
+def _numeric(tool: Tool, arguments: dict[str, Any]) -> list[Parameter]:
+    return [p for p in tool.parameters if p.name in arguments and p.type in ("integer", "number") and not p.enum]
+
+
+def _sources(parameter: Parameter, value: float, said: Said) -> list[Number]:
+    return [number for number in said.numbers if number.gives(parameter, value) or number.gives(parameter, -value)]
+
+
+def _copied_in_other_unit(parameter: Parameter, value: float, arguments: dict[str, Any], said: Said) -> Number | None:
+    sources = [number for number in said.numbers if number.gives(parameter, value)]
+    if len(sources) != 1 or sources[0].value != value:
+        return None
+    unit = sources[0].measure
+    if value in converted(value, unit, parameter) or not is_other_unit(unit, parameter):
+        return None
+    passes_unit = any(isinstance(other, str) and names_unit(other, unit) for other in arguments.values())
+    return None if passes_unit else sources[0]
+
+
+def _is_change(number: Number, said: Said) -> bool:
+    text = said.text
+    if _BEFORE_LEVEL.search(text, 0, number.start) or _OPEN_ENDED.match(text, number.end):
+        return False
+    return bool(_BEFORE_CHANGE.search(text, 0, number.start) or _AFTER_CHANGE.match(text, number.end))
+
+
+def _takes_changes(tool: Tool, parameter: Parameter) -> bool:
+    names = [tool.name, *(str(word) for p in tool.parameters for word in (p.name, *p.enum))]
+    words = [word for name in names for word in (name, *name_words(name))]
+    return bool(_TAKES_CHANGES.search(" ".join([*words, tool.description, parameter.description]).lower()))

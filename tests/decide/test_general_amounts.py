@@ -1,0 +1,110 @@
+"""Units, fractions and changes held against their sentences, with no model."""
+
+from datetime import date
+
+import pytest
+
+from appliance.decide.general.amounts import changes_as_levels, drops_a_part, keeps_other_unit
+from appliance.decide.general.checks import review
+from appliance.decide.general.said import Said
+from appliance.tools import Parameter, Tool
+
+TODAY = date(2031, 1, 29)
+
+CELSIUS = Parameter("temp_c", "integer", True)
+FAHRENHEIT = Parameter("target", "number", description="In degrees Fahrenheit.")
+KILOS = Parameter("weight", "number", description="The weight in kilograms.")
+CM = Parameter("cm", "number")
+ML = Parameter("ml", "integer", True)
+LEVEL = Parameter("level", "integer", True)
+
+
+def tool(*parameters, name="set_it", description=""):
+    return Tool(name, description, parameters)
+
+
+def reviewed(text, parameters, written):
+    return review(tool(*parameters), written, Said(text, TODAY), lambda *_: False, {})
+
+
+@pytest.mark.parametrize(
+    ("text", "parameter", "written", "value"),
+    [
+        ("350 fahrenheit", CELSIUS, 350, 177),
+        ("华氏35度", CELSIUS, 35, 2),
+        ("180°C", CELSIUS, 180, 180),
+        ("180 degrees", CELSIUS, 180, 180),
+        ("-40°F", CELSIUS, -40, -40),
+        ("28 celsius", FAHRENHEIT, 28, 82.4),
+        ("9°F", Parameter("offset_celsius", "integer"), 9, 5),
+        ("165 pounds", KILOS, 165, 74.84),
+        ("165 pounds", KILOS, 74.8, 74.8),
+        ("1234 g", KILOS, 1234, 1.234),
+        ("三磅", KILOS, 3, 1.36),
+        ("12 lb", Parameter("weight", "number", description="Weight in kg (or lb)."), 12, 12),
+        ("30 miles", Parameter("speed", "number", description="In km per hour."), 30, 30),
+        ("40 inches", CM, 40, 101.6),
+        ("950 mm", CM, 950, 95),
+        ("half a metre", CM, 0.5, 50),
+        ("three quarters of a litre", ML, 750, 750),
+        ("a litre and a half", ML, 1500, 1500),
+        ("2 litres and a half", ML, 2500, 2500),
+        ("a litre of water", ML, 1, 1000),
+        ("半升", ML, 500, 500),
+        ("一升半", ML, 1500, 1500),
+    ],
+)
+def test_an_amount_ends_in_the_parameters_unit(text, parameter, written, value):
+    arguments = reviewed(text, [parameter], {parameter.name: written}).arguments
+    assert arguments == {parameter.name: value}
+    assert not keeps_other_unit(tool(parameter), arguments, Said(text, TODAY))
+
+
+def test_an_amount_stays_if_the_call_passes_its_unit():
+    parameters, written = [KILOS, Parameter("unit", "string", enum=("kg", "lb"))], {"weight": 12, "unit": "lb"}
+    assert reviewed("12 lb", parameters, written).arguments == written
+    assert not keeps_other_unit(tool(*parameters), written, Said("12 lb", TODAY))
+
+
+def test_a_required_amount_that_was_left_out_goes_to_the_repair():
+    assert [fault.words for fault in reviewed("half a litre", [ML], {}).misread] == ["500"]
+
+
+@pytest.mark.parametrize(("text", "values"), [("2 euros a kilo", [2]), ("half a kilo", [0.5]), ("read a meter", [])])
+def test_an_article_is_not_always_one(text, values):
+    assert [number.value for number in Said(text, TODAY).numbers] == values
+
+
+@pytest.mark.parametrize(("text", "parameter"), [("1 cup", ML), ("1 lb", Parameter("kg", "integer"))])
+def test_a_copy_that_code_cannot_convert_is_doubted(text, parameter):
+    arguments = reviewed(text, [parameter], {parameter.name: 1}).arguments
+    assert keeps_other_unit(tool(parameter), arguments, Said(text, TODAY))
+
+
+def test_one_part_of_an_amount_is_doubted():
+    both = tool(Parameter("feet", "integer"), Parameter("inches", "integer"))
+    assert drops_a_part(tool(CM), {"cm": 152.4}, Said("5 feet 10", TODAY))
+    assert not drops_a_part(both, {"feet": 5, "inches": 10}, Said("5 feet 10 inches", TODAY))
+    assert not drops_a_part(tool(CM), {"cm": 5}, Said("5 cm 10 times", TODAY))
+
+
+def is_change(text, of=None):
+    return bool(changes_as_levels(of or tool(LEVEL), {"level": 5}, Said(text, TODAY)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["raise the desk by 5 cm", "lower it 5", "turn the oven up 5", "5 degrees warmer", "调高五度", "降低5"],
+)
+def test_a_change_is_no_level(text):
+    assert is_change(text)
+    assert not is_change(text, tool(LEVEL, name="adjustLevel"))
+    assert not is_change(text, tool(LEVEL, Parameter("way", "string", enum=("up", "down"))))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["raise it to 5", "turn it up to 5", "5 or more", "done by 5", "调高到五度", "up by 2, to 5", "no more than 5"],
+)
+def test_a_level_is_no_change(text):
+    assert not is_change(text)
