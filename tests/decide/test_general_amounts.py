@@ -43,6 +43,7 @@ def reviewed(text, parameters, written):
         ("三磅", KILOS, 3, 1.36),
         ("12 lb", Parameter("weight", "number", description="Weight in kg (or lb)."), 12, 12),
         ("30 miles", Parameter("speed", "number", description="In km per hour."), 30, 30),
+        ("s=2 km=1", Parameter("s", "number", description="Substrate in mM."), 2, 2),
         ("40 inches", CM, 40, 101.6),
         ("950 mm", CM, 950, 95),
         ("half a metre", CM, 0.5, 50),

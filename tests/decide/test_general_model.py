@@ -103,3 +103,9 @@ def test_a_span_of_weekdays_gives_each_day(decider):
     water = Tool("schedule_watering", "Water the garden each week.", (Parameter("days", "array", True, enum=week),))
     decision = decider.decide("water the garden Monday to Thursday", [water], today=TODAY)
     assert decision.call.arguments == {"days": list(week[:4])}
+
+
+def test_a_question_about_the_gate_does_not_open_it(decider):
+    texts = "打开大门", "大门开着吗"
+    outcomes = [decider.decide(text, OTHERS[:1], today=TODAY, must_call=True).outcome for text in texts]
+    assert outcomes == ["call", "unsure"]

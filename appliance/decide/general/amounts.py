@@ -16,7 +16,7 @@ _CHANGING = "raise|lower|increase|decrease|reduce|boost|bump|drop|up|down"
 _COMPARED = "more|less|higher|lower|warmer|hotter|cooler|colder|louder|quieter|brighter|dimmer|faster|slower"
 _BEFORE_CHANGE = re.compile(
     rf"\b(?:(?:{_CHANGING}|{_COMPARED})\b[^,.;\d]{{0,40}} by|(?:raise|lower|increase|decrease|reduce)"
-    r" (?:it|(?:the|my) [a-z]+)|(?:turn|bump|move|put) [a-z ]{0,30}(?:up|down)) (?:another |about )?$"
+    r" (?:it|(?:the|my) [a-z]+)|(?:turn|bump|move) [a-z ]{0,30}(?:up|down)) (?:another |about )?$"
     r"|(?:[调升提抬加][高大亮]|[调降放减][低小暗]|上调|下调|增加|减少|升温|降温)个?$"
 )
 _AFTER_CHANGE = re.compile(rf"(?: ?[a-z]+)? (?:{_COMPARED})\b(?! than)")

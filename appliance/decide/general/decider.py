@@ -13,6 +13,7 @@ from appliance.decide.general import answers
 from appliance.decide.general.amounts import changes_as_levels, drops_a_part, keeps_other_unit
 from appliance.decide.general.attempt import Attempt, Draft
 from appliance.decide.general.checks import is_forbidden
+from appliance.decide.general.contradictions import is_not_asked_for, picks_against_words
 from appliance.decide.general.corrections import ignores_correction
 from appliance.decide.general.decision import Examples, ToolDecision, Turn
 from appliance.decide.general.ends import runs_backwards
@@ -39,7 +40,7 @@ SURE_CONFIDENCE = 0.5  # below it the adapter's call is asked about first; docs/
 _ALWAYS_SHOWN = 3  # so few tools need no shortlist
 _TRANSLATED_CHARACTERS, _TRANSLATION_TOKENS = 60, 24
 
-_DOUBTS = (ignores_correction, keeps_other_unit, drops_a_part, misreads_set)
+_DOUBTS = (ignores_correction, keeps_other_unit, drops_a_part, misreads_set, picks_against_words)
 _NO_EXAMPLES: Examples = MappingProxyType({})
 
 
@@ -147,7 +148,8 @@ class ToolDecider:
         confidence = willingness * draft.probability
         # A question for a value names the tool, so only values that are already there could go unseen.
         hesitant = self._writer.is_tuned and confidence < SURE_CONFIDENCE and (draft.is_whole or bool(draft.arguments))
-        doubtful = draft.doubtful or hesitant or is_forbidden(draft.arguments, said)
+        unwanted = is_forbidden(draft.arguments, said) or is_not_asked_for(draft.tool, draft.arguments, said)
+        doubtful = draft.doubtful or hesitant or unwanted
         repaired = bool(draft.repair)
         decision = ToolDecision("call", None, None, confidence, output, repaired, draft.tool, said.request, doubtful)
         return _judge(decision, draft.tool, draft.arguments, said)

@@ -19,8 +19,11 @@ _ALL_BUT = re.compile(
 _LIST_GAP = re.compile(r"(?:[ ,]|and|or|the|in|my)*")
 _LIST_END = re.compile(r"(?: please)?(?:[.!?]|$)|,? (?:at|for|with|on|now|please)\b")
 _EXCEPTION = re.compile(r"\b(?:except|but not|apart from|other than|excluding)\b|除了|除外|以外")
-# Such a parameter holds what is left out, so an exception may be just what it wants.
-_LEAVES_OUT = re.compile(r"\b(?:skip|exclu|except|omit|ignor|remov|avoid|without|leave out|closed|off\b)|排除|跳过")
+# Such a parameter holds what is left out or spared, so the exception may be just what it wants.
+_LEAVES_OUT = re.compile(
+    r"\b(?:skip|exclu|except|omit|ignor|remov|avoid|without|leave out|free (?:from|of)|allerg|closed|off\b"
+    r"|allow|permit|keep|spare|exempt|white ?list)|排除|跳过|保留"
+)
 
 
 class SaidSet(Struct, frozen=True):

@@ -80,7 +80,8 @@ def _size(words: list[str], sizes: Sizes) -> float | None:
 
 
 def _wanted_size(parameter: Parameter, sizes: Sizes) -> float | None:
-    words, description = name_words(parameter.name), parameter.description.lower()
+    words = name_words(parameter.name)
+    description = parameter.description.replace("mM", "millimolar").lower()
     if "per" in words:  # a speed is no length
         return None
     if parameter.name.lower() not in _FORMULA_LETTERS and (named := _size(words, sizes)):

@@ -1,0 +1,91 @@
+"""Notices a call that goes against the words: the model reads past "is it", "close" and "or". The user is asked."""
+
+import re
+from typing import Any
+
+from appliance.decide.general.choices import is_denied, named_choices
+from appliance.decide.general.said import Said
+from appliance.decide.general.words import name_words
+from appliance.tools import Parameter, Tool
+
+# A tool whose name begins with a verb of one side is not for the words of the other.
+_OPPOSITES = (
+    ("open|打开|开门", "close|shut|关[上闭掉门了]"),
+    ("start|begin|resume|启动|开始", "stop|cancel|pause|shut|halt|abort|停|取消|关[闭掉了]"),
+    ("enable|activate|on|开启|打开|启用", "disable|deactivate|off|关[闭掉了]|禁用"),
+    ("lock|锁上|上锁", "unlock|解锁|开锁"),
+    ("arm|布防", "disarm|撤防"),
+    ("extend|展开", "retract|收[起回]"),
+    ("add|create|添加|加入", "remove|delete|删|移除"),
+    ("raise|increase|调高|升", "lower|decrease|调低|降"),
+    ("mute|静音", "unmute"),
+    ("connect|连接", "disconnect|断开"),
+)
+_ACTING = re.compile(
+    "|".join(["set|turn|switch|run|send|feed|water|play|reset|restart|reboot", *map("|".join, _OPPOSITES)])
+)
+_READING = frozenset({"get", "query", "check", "status", "state", "level", "history", "log", "report", "hours"})
+_STATE_QUESTION = re.compile(
+    r"^(?:is|are|was|were|did|has)\b(?! (?:it (?:possible|ok)|there (?:a|any) (?:way|chance)|you (?:able|free)))"
+    r"[^,.;?]*\??$|^(?!.*(?:[能请帮]|可以|麻烦))[^,。]*[了着过](?:吗|没有?)\??$"
+)
+_OR = re.compile(r"(?: ?[a-z]+)? or (?:an? |the )?|[一-鿿]?(?:或者?|还是)")
+_TURNED_OFF = re.compile(r" (?:off|disabled)\b")
+
+
+def is_not_asked_for(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether an action would answer "is the gate open?" or "close the gate" by opening it."""
+    words = name_words(tool.name)
+    if not (words and _ACTING.fullmatch(words[0]) and _READING.isdisjoint(words)):
+        return False
+    text = said.text
+    for value in arguments.values():
+        if isinstance(value, str) and (span := said.locate(value)):  # such words may be a message's own
+            text = text[: span[0]] + " " * (span[1] - span[0]) + text[span[1] :]
+    return bool(_STATE_QUESTION.search(text)) or _says_opposite(tool, words, text)
+
+
+def picks_against_words(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether a value was denied ("not wool", "spin off"), or is only one of two that were offered ("20 or 30")."""
+    for parameter in (p for p in tool.parameters if p.name in arguments and p.type != "array"):
+        value = arguments[parameter.name]
+        if value is True and _is_turned_off(parameter, said):
+            return True
+        own, others = _mentions(parameter, value, arguments, said)
+        if parameter.enum and not others and any(is_denied(said, start) for start, _ in own):
+            return True
+        if any(_OR.fullmatch(said.text, min(a[1], b[1]), max(a[0], b[0])) for a in own for b in others):
+            return True
+    return False
+
+
+def _says_opposite(tool: Tool, words: list[str], text: str) -> bool:
+    verb = next((word for word in words if word in ("on", "off")), "") if words[0] in ("turn", "switch") else words[0]
+    # A tool that speaks of both may do both.
+    about = " ".join([*words, tool.description, *(f"{p.description} {p.enum}" for p in tool.parameters)]).lower()
+    sides = [(own, other) for pair in _OPPOSITES for own, other in (pair, pair[::-1]) if re.fullmatch(own, verb)]
+    return any(_has(other, text) and not _has(own, text) and not _has(other, about) for own, other in sides)
+
+
+def _has(verbs: str, text: str) -> bool:
+    return bool(re.search(f"(?<![a-z])(?:{verbs})(?![a-z])", text))
+
+
+def _is_turned_off(parameter: Parameter, said: Said) -> bool:
+    name = name_words(parameter.name)[-1:]
+    return any([word.stem] == name and _TURNED_OFF.match(said.text, word.end) for word in said.split)
+
+
+def _mentions(
+    parameter: Parameter, value: Any, arguments: dict[str, Any], said: Said
+) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """Where the request has this value, and where it has others for the parameter that the call lacks."""
+    if parameter.type == "string":
+        named = named_choices(parameter, said)
+        unused = [span for choice, span in named.items() if choice not in arguments.values()]
+        return [named[value]] if value in named else [], unused
+    if parameter.type == "boolean":
+        return [], []
+    own = [(number.start, number.end) for number in said.numbers if number.gives(parameter, value)]
+    others = [(number.start, number.end) for number in said.numbers if number.value not in arguments.values()]
+    return own, [span for span in others if span not in own]
