@@ -7,13 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from appliance.decide.general import answers, leftovers
-from appliance.decide.general.attempt import Draft
+from appliance.decide.general.attempt import Attempt, Draft
 from appliance.decide.general.checks import is_forbidden, review
 from appliance.decide.general.corrections import ignores_correction
 from appliance.decide.general.decision import Turn
 from appliance.decide.general.guesses import without_guesses
 from appliance.decide.general.notes import with_notes
 from appliance.decide.general.said import Said
+from appliance.decide.general.template import call_text
 from appliance.decide.general.writer import Written
 from appliance.tools import Call, InvalidCallError, Parameter, Tool, validate
 
@@ -435,3 +436,16 @@ def test_a_call_that_ignores_a_correction_is_noticed(text, parameter, first, sec
 )
 def test_an_apology_is_no_correction(text):
     assert not ignores_correction(tool(PLACE), {"place": "Brest"}, Said(text, TODAY))
+
+
+@pytest.mark.parametrize(("text", "is_kept"), [("four rows of 6", True), ("six of them", False)])
+def test_the_repair_fills_a_number_only_from_those_left_over(text, is_kept, monkeypatch):
+    hall = tool(Parameter("label", "string", required=True), Parameter("seats", "integer", required=True))
+
+    def draft(**arguments):
+        return Draft(hall, arguments, [], Written(call_text(Call("do", arguments)), True, []))
+
+    label = text.split()[0]
+    attempt = Attempt(None, None, [], text, Said(text, TODAY))
+    monkeypatch.setattr(attempt, "resume", lambda *_: draft(label=label, seats=6))
+    assert ("seats" in attempt.repair(draft(label=label), [hall]).arguments) == is_kept

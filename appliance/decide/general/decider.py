@@ -4,27 +4,23 @@ import math
 from collections.abc import Sequence
 from datetime import date
 from types import MappingProxyType
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from appliance.decide.general import answers
-from appliance.decide.general.amounts import changes_as_levels, drops_a_part, keeps_other_unit
 from appliance.decide.general.attempt import Attempt, Draft
 from appliance.decide.general.checks import is_forbidden
-from appliance.decide.general.contradictions import is_not_asked_for, picks_against_words
-from appliance.decide.general.corrections import ignores_correction
+from appliance.decide.general.contradictions import is_not_asked_for
 from appliance.decide.general.decision import Examples, ToolDecision, Turn
-from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.evidence import ASKING_EVIDENCE, CALL_EVIDENCE, UNSURE_EVIDENCE, holds_value, weigh
 from appliance.decide.general.leftovers import unused_words
 from appliance.decide.general.notes import with_notes
 from appliance.decide.general.prompt import write_prompt
 from appliance.decide.general.said import Said
-from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.shortlist import CLEAR_LEAD, contenders, is_foreign, match_scores, named_tool, tool_terms
 from appliance.decide.general.template import CALL_CLOSING, CALL_OPENING, Template, TunedTemplate
+from appliance.decide.general.verdict import conclude, judge
 from appliance.decide.general.words import terms
 from appliance.decide.general.writer import Writer
 from appliance.language.text import fold
@@ -40,7 +36,6 @@ SURE_CONFIDENCE = 0.5  # below it the adapter's call is asked about first; docs/
 _ALWAYS_SHOWN = 3  # so few tools need no shortlist
 _TRANSLATED_CHARACTERS, _TRANSLATION_TOKENS = 60, 24
 
-_DOUBTS = (ignores_correction, keeps_other_unit, drops_a_part, misreads_set, picks_against_words)
 _NO_EXAMPLES: Examples = MappingProxyType({})
 
 
@@ -127,7 +122,7 @@ class ToolDecider:
             return None
         known = {name: value for name, value in pending.call.arguments.items() if name != parameter.name}
         if (value := answers.read_value(parameter, said)) is not None:
-            return _judge(pending, tool, known | {parameter.name: value}, said)
+            return judge(pending, tool, known | {parameter.name: value}, said)
 
         template, said = self._template, Said(answer, today, [Turn(pending.text)])
         prompt = write_prompt(template, self._writer.context, said, [tool], order=[tool], history=(), examples={})
@@ -141,7 +136,7 @@ class ToolDecider:
         unused = unused_words(tool, draft.arguments, said) - tool_terms(tool).keys()
         if not answers.is_answer(unused, draft.written.value_probability(parameter.name)):
             return None
-        return _judge(replace(pending, output=draft.written.text), tool, draft.arguments, said)
+        return judge(replace(pending, output=draft.written.text), tool, draft.arguments, said)
 
     def _decision(self, draft: Draft, said: Said, willingness: float) -> ToolDecision:
         output = "\n".join(filter(None, [draft.written.text, draft.repair]))
@@ -152,7 +147,7 @@ class ToolDecider:
         doubtful = draft.doubtful or hesitant or unwanted
         repaired = bool(draft.repair)
         decision = ToolDecision("call", None, None, confidence, output, repaired, draft.tool, said.request, doubtful)
-        return _judge(decision, draft.tool, draft.arguments, said)
+        return judge(decision, draft.tool, draft.arguments, said)
 
     def _translate(self, text: str) -> str:
         """Rough English, to match tools by. No value is ever taken from it."""
@@ -169,38 +164,8 @@ def _taught(said: Said, tools: Sequence[Tool], examples: Examples) -> ToolDecisi
     for tool in tools:
         for sentence, arguments in examples.get(tool.name, ()):
             if fold(sentence).text.strip(answers.EDGES) == said.text.strip(answers.EDGES):
-                return _conclude(ToolDecision("call", tool=tool, text=said.request), tool, dict(arguments))
+                return conclude(ToolDecision("call", tool=tool, text=said.request), tool, dict(arguments))
     return None
-
-
-def _judge(decision: ToolDecision, tool: Tool, arguments: dict[str, Any], said: Said) -> ToolDecision:
-    """Holds a call as a whole against the request, or against the answer that completes it."""
-    # Only the user knows the level that a change leads to, so it is asked for.
-    changes = changes_as_levels(tool, arguments, said)
-    arguments = {name: value for name, value in arguments.items() if all(name != p.name for p in changes)}
-    doubtful = (
-        decision.doubtful
-        or not all(parameter.required for parameter in changes)
-        or runs_backwards(tool, arguments)
-        or any(doubt(tool, arguments, said) for doubt in _DOUBTS)
-    )
-    return _conclude(replace(decision, doubtful=doubtful), tool, arguments)
-
-
-def _conclude(decision: ToolDecision, tool: Tool, arguments: dict[str, Any]) -> ToolDecision:
-    """Every call leaves by this way, so none is invalid."""
-    call = Call(tool.name, arguments)
-    try:
-        validate(tool, call)
-    except InvalidCallError as error:
-        parameter = next((parameter for parameter in tool.parameters if parameter.name == error.parameter), None)
-        if parameter is None:
-            raise  # only an example can name a parameter that the tool lacks
-        if error.out_of_range:
-            return replace(decision, outcome="out_of_range", call=call, parameter=parameter)
-        known = {name: value for name, value in arguments.items() if name != parameter.name}
-        return replace(decision, outcome="missing_value", call=Call(tool.name, known), parameter=parameter)
-    return replace(decision, outcome="unsure" if decision.doubtful else "call", call=call, parameter=None)
 
 
 def _unmasked(declined: ToolDecision, output: str, tools: Sequence[Tool]) -> ToolDecision:

@@ -1,0 +1,46 @@
+"""The last word on a call: whether it is made, asked about, or lacks a value."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from appliance.decide.general.amounts import changes_as_levels, drops_a_part, keeps_other_unit
+from appliance.decide.general.contradictions import picks_against_words
+from appliance.decide.general.corrections import ignores_correction
+from appliance.decide.general.decision import ToolDecision
+from appliance.decide.general.ends import runs_backwards
+from appliance.decide.general.said import Said
+from appliance.decide.general.sets import misreads_set
+from appliance.tools import Call, InvalidCallError, Tool, validate
+
+_DOUBTS = (ignores_correction, keeps_other_unit, drops_a_part, misreads_set, picks_against_words)
+
+
+def judge(decision: ToolDecision, tool: Tool, arguments: dict[str, Any], said: Said) -> ToolDecision:
+    """Holds a call as a whole against the request, or against the answer that completes it."""
+    # Only the user knows the level that a change leads to, so it is asked for.
+    changes = changes_as_levels(tool, arguments, said)
+    arguments = {name: value for name, value in arguments.items() if all(name != p.name for p in changes)}
+    doubtful = (
+        decision.doubtful
+        or not all(parameter.required for parameter in changes)
+        or runs_backwards(tool, arguments)
+        or any(doubt(tool, arguments, said) for doubt in _DOUBTS)
+    )
+    return conclude(replace(decision, doubtful=doubtful), tool, arguments)
+
+
+def conclude(decision: ToolDecision, tool: Tool, arguments: dict[str, Any]) -> ToolDecision:
+    """Every call leaves by this way, so none is invalid."""
+    call = Call(tool.name, arguments)
+    try:
+        validate(tool, call)
+    except InvalidCallError as error:
+        parameter = next((parameter for parameter in tool.parameters if parameter.name == error.parameter), None)
+        if parameter is None:
+            raise  # only an example can name a parameter that the tool lacks
+        if error.out_of_range:
+            return replace(decision, outcome="out_of_range", call=call, parameter=parameter)
+        known = {name: value for name, value in arguments.items() if name != parameter.name}
+        return replace(decision, outcome="missing_value", call=Call(tool.name, known), parameter=parameter)
+    return replace(decision, outcome="unsure" if decision.doubtful else "call", call=call, parameter=None)
