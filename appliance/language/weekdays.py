@@ -27,7 +27,7 @@ _MENTION = re.compile(
     rf"|(?P<name>{_NAME})|(?P<group>{'|'.join(_GROUPS)})"
     r")(?![a-z])"
 )
-_EXCEPT = r"except(?: for)?|but(?: not)?|not|apart from|other than|excluding|除了?"
+_EXCEPT = r"except(?: for)?|but|not|apart from|other than|excluding|除了?"
 _LINK = re.compile(rf"(?:[ ,/&和跟与及的每]|以?外|and|plus|on|at|the|from|every|(?P<exception>{_EXCEPT}))*")
 _EXCEPT_BEFORE = re.compile(r"(?:\b(?:except(?: for)?|apart from|other than|excluding)(?: on| at)?(?: the)? |除了?)$")
 _EXCEPT_AFTER = "除外"

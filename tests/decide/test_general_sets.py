@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from appliance.decide.general.answers import read_value
 from appliance.decide.general.checks import review
+from appliance.decide.general.decision import Turn
 from appliance.decide.general.said import Said
-from appliance.decide.general.sets import misreads_set
-from appliance.tools import Parameter, Tool
+from appliance.decide.general.sets import misreads_set, settle_sets
+from appliance.tools import Call, Parameter, Tool
 
 TODAY = date(2031, 1, 29)  # a Wednesday
 
@@ -50,6 +51,7 @@ def test_code_sets_the_said_values(text, parameter, written, value):
     [
         ("I am away on Sunday, so do it on Monday", DAYS),
         ("not on Sundays", DAYS),
+        ("from tomorrow", replace(DAYS, required=True)),
         ("on weekdays", replace(DAYS, max_items=2)),
         ("on Saturday", SCHOOL_DAY),
         ("on Monday and Tuesday", SCHOOL_DAY),
@@ -80,6 +82,12 @@ def test_words_that_another_argument_holds_are_left_to_it():
 def test_an_unsettled_list_that_goes_against_the_words_is_doubted(text, parameter, right, wrong):
     assert not is_doubted(text, parameter, right)
     assert is_doubted(text, parameter, wrong)
+
+
+def test_days_that_an_earlier_turn_gave_are_not_thrown_away():
+    said = Said("on Friday too", TODAY, [Turn("ring on Mondays", Call("do", {"days": ["MO"]}))])
+    written = {"days": ["MO", "FR"]}
+    assert settle_sets(Tool("do", parameters=(DAYS,)), written, said) == written
 
 
 def test_an_answer_may_be_a_set():

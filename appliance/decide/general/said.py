@@ -83,7 +83,10 @@ class Said:
         return any(digits[-max(7, len(digits) - 3) :] in run for run in runs)
 
     def has_text(self, text: str) -> bool:
-        return bool(self.locate(text) or _find(fold(text).text.strip(), self._earlier))
+        return bool(self.locate(text)) or self.has_earlier(text)
+
+    def has_earlier(self, text: str) -> bool:
+        return bool(_find(fold(text).text.strip(), self._earlier))
 
     def recalls(self, text: str) -> bool:
         """Whether only an earlier turn has this text. A very short one may be there by chance."""

@@ -53,7 +53,10 @@ def settle_sets(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, An
     if len(sets) != 1:
         return written
     ((parameter, found),) = sets.items()
-    if holds_set(written.get(parameter.name), found) or _is_taken(tool, parameter, found, written, said):
+    value = written.get(parameter.name)
+    # "On Friday too" adds to the days of an earlier turn.
+    extends = isinstance(value, list) and any(said.has_earlier(str(item)) for item in set(value) - set(found.values))
+    if holds_set(value, found) or extends or _is_taken(tool, parameter, found, written, said):
         return written
     return written | {parameter.name: value_of(parameter, found)}
 
@@ -90,7 +93,8 @@ def _said_weekdays(parameter: Parameter, said: Said) -> SaidSet | None:
     if not (week := _week(parameter)):
         return None
     phrases: list[tuple[int, int, Days]] = [(phrase.start, phrase.end, phrase.days) for phrase in said.weekdays]
-    phrases = phrases or [(date.start, date.end, frozenset({date.day.weekday()})) for date in said.dates]
+    if not phrases and parameter.type != "array":  # "from tomorrow" does not say on which days a thing repeats
+        phrases = [(date.start, date.end, frozenset({date.day.weekday()})) for date in said.dates]
     if len(phrases) != 1:
         return None
     ((start, end, days),) = phrases
