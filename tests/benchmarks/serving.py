@@ -31,12 +31,13 @@ SENTENCES = (
     "is the {room} {thing} on?",
     "set the {room} lamp to {number} percent",
     "open the blind",
-    "turn off the {thing} in {number} seconds",
+    "turn off the {thing} in {delay} seconds",
     "how many fans are on?",
     "what is {number} times seven?",
     "把灯调到百分之{number}",
 )
 TOOL_EVERY = 100  # one request in this many brings a new tool
+LONGEST_TIMER_SECONDS = 15  # with longer ones, a fast machine reaches the limit of 100 timers
 IDLE_SECONDS = 20
 
 
@@ -49,7 +50,7 @@ def requests(devices):
     random, rooms = Random(1), rooms_of(devices)
     for n in itertools.count():
         slots = {"room": random.choice(rooms), "thing": random.choice(list(THINGS)), "number": random.randint(2, 99)}
-        text = random.choice(SENTENCES).format(**slots)
+        text = random.choice(SENTENCES).format(delay=min(slots["number"], LONGEST_TIMER_SECONDS), **slots)
         yield {"id": str(n), "session": str(n), "area": random.choice(rooms), "text": text}
 
 
@@ -109,10 +110,11 @@ def size():
 def steady(count="10000"):
     with service(150) as (process, client, _):
         for n, request in zip(trange(1, int(count) + 1, disable=None), requests(150), strict=False):
-            assert client.ask(with_new_tool(request) if n % TOOL_EVERY == 1 else request)["status"] != "error"
+            response = client.ask(with_new_tool(request) if n % TOOL_EVERY == 1 else request)
+            assert response["status"] != "error", (request, response)
             if n % 1000 == 0:
                 print(f"{n}: {mebibytes(process, 'VmRSS'):.1f} MiB, peak {mebibytes(process, 'VmHWM'):.1f}", flush=True)
-        time.sleep(100)  # until the last timer has run out
+        time.sleep(LONGEST_TIMER_SECONDS + 1)  # until the last timer has run out
         before = processor_seconds(process)
         time.sleep(IDLE_SECONDS)
         print(f"idle: {(processor_seconds(process) - before) / IDLE_SECONDS:.2%} of a core")
