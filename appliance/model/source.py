@@ -18,7 +18,7 @@ SHA256 = {
 }
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
-_SMALL_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"]
+_TEXT_FILES = ["tokenizer.json", "tokenizer_config.json", "chat_template.jinja"]
 _WEIGHT_FILES = ["model.safetensors", "model.safetensors.index.json", "model-*.safetensors"]
 
 Source = str | Path | None  # Text such as "owner/model" is a name on the hub, unless there is such a folder.
@@ -77,9 +77,9 @@ def _download(repository: str) -> Path:
         if repository == REPOSITORY:
             paths = [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in SHA256]
             return Path(paths[0]).parent
-        folder = Path(snapshot_download(repository, allow_patterns=_SMALL_FILES))
+        folder = Path(hf_hub_download(repository, "config.json")).parent  # named after its revision
         read_architecture(folder)  # An unsupported model is refused before its gigabytes come.
-        return Path(snapshot_download(repository, revision=folder.name, allow_patterns=_WEIGHT_FILES))
+        return Path(snapshot_download(repository, revision=folder.name, allow_patterns=_TEXT_FILES + _WEIGHT_FILES))
     except ModelError:
         raise
     except Exception as error:  # The hub's client passes on the errors of whichever transport it uses.
