@@ -34,10 +34,36 @@ def test_a_question_or_the_opposite_does_not_ask_for_an_action(name, wanted, unw
 
 
 @pytest.mark.parametrize(
+    ("name", "wanted", "talk"),
+    [
+        ("feed_cat", "I fed her at noon, give her some more", "I fed the cat at noon, so she is fine"),
+        ("feed_cat", "the cat hasn't been fed", "the cat has been fed"),
+        ("feed_cat", "I forgot to feed the cat", "I'll feed the cat"),
+        ("feed_cat", "how about feeding the cat", "how often do I feed the cat?"),
+        ("feed_cat", "我已经到家了，喂猫", "我已经喂过猫了，谢谢"),
+        ("feed_cat", "能帮我喂猫吗", "猫是什么时候喂的"),
+        ("water_lawn", "I want the lawn watered", "we've already done the lawn"),
+        ("open_gate", "why don't you open the gate", "why did the gate open?"),
+        ("open_gate", "who is there? open the gate", "who opened the gate"),
+        ("open_gate", "把大门开了", "大门怎么开"),
+        ("set_alarm", "alarm set for 7", "I've set the alarm for 7"),
+        ("dry_towels", "towels, an hour", "I dried the towels"),
+        ("add_feeding", "I already fed the baby 90 ml", "how do I add a feeding?"),
+    ],
+)
+def test_talk_about_an_action_does_not_ask_for_it(name, wanted, talk):
+    assert not is_not_asked_for(Tool(name), {}, Said(wanted, TODAY))
+    assert is_not_asked_for(Tool(name), {}, Said(talk, TODAY))
+
+
+@pytest.mark.parametrize(
     ("tool", "arguments", "text"),
     [
         (Tool("get_gate"), {}, "is the gate open?"),
         (Tool("water_level"), {}, "is the tank full?"),
+        (Tool("book_author", "Finds the author."), {}, "who wrote it?"),
+        (Tool("print_time", "Remaining time of the job."), {}, "how long will it take?"),
+        (Tool("send_text"), {"text": "I already sent it"}, "text Kim I already sent it"),
         (Tool("大门"), {}, "大门开着吗"),
         (Tool("open_gate", "Open or close the gate."), {}, "close the gate"),
         (Tool("add_note"), {"text": "delete old photos"}, "note down delete old photos"),

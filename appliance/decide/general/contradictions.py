@@ -5,44 +5,24 @@ from typing import Any
 
 from appliance.decide.general.choices import is_denied, named_choices
 from appliance.decide.general.said import Said
+from appliance.decide.general.talk import is_only_talk
+from appliance.decide.general.verbs import OPPOSITES, acting_verb
 from appliance.decide.general.words import name_words
 from appliance.tools import Parameter, Tool
 
-# A tool whose name begins with a verb of one side is not for the words of the other.
-_OPPOSITES = (
-    ("open|打开|开门", "close|shut|关[上闭掉门了]"),
-    ("start|begin|resume|启动|开始", "stop|cancel|pause|shut|halt|abort|停|取消|关[闭掉了]"),
-    ("enable|activate|on|开启|打开|启用", "disable|deactivate|off|关[闭掉了]|禁用"),
-    ("lock|锁上|上锁", "unlock|解锁|开锁"),
-    ("arm|布防", "disarm|撤防"),
-    ("extend|展开", "retract|收[起回]"),
-    ("add|create|添加|加入", "remove|delete|删|移除"),
-    ("raise|increase|调高|升", "lower|decrease|调低|降"),
-    ("mute|静音", "unmute"),
-    ("connect|连接", "disconnect|断开"),
-)
-_ACTING = re.compile(
-    "|".join(["set|turn|switch|run|send|feed|water|play|reset|restart|reboot", *map("|".join, _OPPOSITES)])
-)
-_READING = frozenset({"get", "query", "check", "status", "state", "level", "history", "log", "report", "hours"})
-_STATE_QUESTION = re.compile(
-    r"^(?:is|are|was|were|did|has)\b(?! (?:it (?:possible|ok)|there (?:a|any) (?:way|chance)|you (?:able|free)))"
-    r"[^,.;?]*\??$|^(?!.*(?:[能请帮]|可以|麻烦))[^,。]*[了着过](?:吗|没有?)\??$"
-)
 _OR = re.compile(r"(?: ?[a-z]+)? or (?:an? |the )?|[一-鿿]?(?:或者?|还是)")
 _TURNED_OFF = re.compile(r" (?:off|disabled)\b")
 
 
 def is_not_asked_for(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
-    """Whether an action would answer "is the gate open?" or "close the gate" by opening it."""
-    words = name_words(tool.name)
-    if not (words and _ACTING.fullmatch(words[0]) and _READING.isdisjoint(words)):
+    """Whether an action would answer "is the gate open?", "I opened the gate" or "close the gate" by opening it."""
+    if not (verb := acting_verb(tool)):
         return False
     text = said.text
     for value in arguments.values():
         if isinstance(value, str) and (span := said.locate(value)):  # such words may be a message's own
             text = text[: span[0]] + " " * (span[1] - span[0]) + text[span[1] :]
-    return bool(_STATE_QUESTION.search(text)) or _says_opposite(tool, words, text)
+    return is_only_talk(text, verb) or _says_opposite(tool, text)
 
 
 def picks_against_words(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
@@ -59,11 +39,12 @@ def picks_against_words(tool: Tool, arguments: dict[str, Any], said: Said) -> bo
     return False
 
 
-def _says_opposite(tool: Tool, words: list[str], text: str) -> bool:
+def _says_opposite(tool: Tool, text: str) -> bool:
+    words = name_words(tool.name)
     verb = next((word for word in words if word in ("on", "off")), "") if words[0] in ("turn", "switch") else words[0]
     # A tool that speaks of both may do both.
     about = " ".join([*words, tool.description, *(f"{p.description} {p.enum}" for p in tool.parameters)]).lower()
-    sides = [(own, other) for pair in _OPPOSITES for own, other in (pair, pair[::-1]) if re.fullmatch(own, verb)]
+    sides = [(own, other) for pair in OPPOSITES for own, other in (pair, pair[::-1]) if re.fullmatch(own, verb)]
     return any(_has(other, text) and not _has(own, text) and not _has(other, about) for own, other in sides)
 
 

@@ -1,0 +1,65 @@
+"""What the verb in a tool's name says of it: whether it acts or only reads, and what its opposite is."""
+
+import re
+
+from appliance.decide.general.words import name_words
+from appliance.tools import Tool
+
+# A tool whose name begins with a verb of one side is not for the words of the other.
+OPPOSITES = (
+    ("open|打开|开门", "close|shut|关[上闭掉门了]"),
+    ("start|begin|resume|启动|开始", "stop|cancel|pause|shut|halt|abort|停|取消|关[闭掉了]"),
+    ("enable|activate|on|开启|打开|启用", "disable|deactivate|off|关[闭掉了]|禁用"),
+    ("lock|锁上|上锁", "unlock|解锁|开锁"),
+    ("arm|布防", "disarm|撤防"),
+    ("extend|展开", "retract|收[起回]"),
+    ("add|create|添加|加入", "remove|delete|删|移除"),
+    ("raise|increase|调高|升", "lower|decrease|调低|降"),
+    ("mute|静音", "unmute"),
+    ("connect|连接", "disconnect|断开"),
+)
+ACTING = "|".join(
+    [
+        "set|turn|switch|toggle|adjust|change|move|dim|run|reset|restart|reboot|wake|install|uninstall|deploy|clear",
+        "feed|water|irrigate|spray|mow|brew|boil|bake|cook|heat|preheat|cool|defrost|wash|dry|clean|vacuum|mop|flush",
+        "fill|refill|drain|pour|dispense|charge|play|ring|print|send|dial|buy|sell|pay|refund|transfer|book|reserve",
+        "renew|approve|reject|block|unblock|ban|revoke|publish|submit",
+        *(verb for pair in OPPOSITES for side in pair for verb in side.split("|") if verb not in ("on", "off")),
+    ]
+)
+RECORDING = "add|create|log|record|note|save|report|mark|update|submit"
+
+_READING = frozenset(
+    {"get", "query", "check", "status", "state", "level", "history", "log", "report", "hours", "search", "info"}
+)
+# In `book_author` and `print_progress` the first word is a noun, which only the description shows.
+_DESCRIBES_READING = re.compile(
+    r"(?i)(?:get|return|retrieve|fetch|find|look|list|show|tell|calculate|compute|estimate)s? |(?:\w+ ){1,2}of "
+    r"|查询|获取|计算"
+)
+_IRREGULAR_PAST = {
+    "begin": "began|begun",
+    "buy": "bought",
+    "feed": "fed",
+    "pay": "paid",
+    "reset": "reset",
+    "ring": "rang|rung",
+    "run": "ran",
+    "sell": "sold",
+    "send": "sent",
+    "set": "set",
+    "shut": "shut",
+    "wake": "woke|woken",
+}
+
+
+def acting_verb(tool: Tool) -> str | None:
+    """The verb that a tool's name begins with, if calling the tool changes something."""
+    words = name_words(tool.name)
+    reads = not _READING.isdisjoint(words) or _DESCRIBES_READING.match(tool.description)
+    return words[0] if words and re.fullmatch(ACTING, words[0]) and not reads else None
+
+
+def past_forms(verb: str) -> str:
+    """As a pattern."""
+    return _IRREGULAR_PAST.get(verb) or f"{verb}{verb[-1]}?e?d|{verb[:-1]}ied"
