@@ -11,9 +11,18 @@ from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
+from appliance.decide.general.slips import drops_a_time, repeats_an_item
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
-_DOUBTS = (ignores_correction, keeps_other_unit, drops_a_part, misreads_set, picks_against_words)
+_DOUBTS = (
+    ignores_correction,
+    keeps_other_unit,
+    drops_a_part,
+    misreads_set,
+    picks_against_words,
+    drops_a_time,
+    repeats_an_item,
+)
 
 
 def judge(decision: ToolDecision, tool: Tool, arguments: dict[str, Any], said: Said) -> ToolDecision:

@@ -1,0 +1,49 @@
+"""Lost times and repeated items, with no model."""
+
+from datetime import date
+
+import pytest
+
+from appliance.decide.general.decision import ToolDecision
+from appliance.decide.general.said import Said
+from appliance.decide.general.verdict import judge
+from appliance.tools import Parameter, Tool
+
+START = Parameter("start", "string", format="date-time")
+DAY = Parameter("day", "string", description="As YYYY-MM-DD.")
+HOUR = Parameter("hour", "string", description="As HH:MM.")
+ITEMS = Parameter("items", "array")
+MARKS = Parameter("marks", "array", items="integer")
+
+
+def outcome(text, parameters, arguments):
+    tool = Tool("do", parameters=parameters)
+    return judge(ToolDecision("call"), tool, arguments, Said(text, date(2031, 1, 29))).outcome
+
+
+@pytest.mark.parametrize(
+    ("text", "parameters", "right", "wrong"),
+    [
+        ("tomorrow at 3pm", (START,), {"start": "2031-01-30T15:00:00"}, {"start": "2031-01-30"}),
+        ("明天下午三点", (START,), {"start": "2031-01-30T15:00:00"}, {"start": "2031-01-30T00:00:00"}),
+        ("tomorrow at 3pm", (START, HOUR), {"start": "2031-01-30", "hour": "15:00"}, {"start": "2031-01-30"}),
+        ("milk and eggs", (ITEMS,), {"items": ["milk", "eggs"]}, {"items": ["milk", "eggs", "milk"]}),
+        ("4, 4 and 7", (MARKS,), {"marks": [4, 4, 7]}, {"marks": [4, 4, 7, 7]}),
+    ],
+)
+def test_a_slip_is_asked_about(text, parameters, right, wrong):
+    assert outcome(text, parameters, right) == "call"
+    assert outcome(text, parameters, wrong) == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("text", "parameter", "value"),
+    [
+        ("tomorrow at 3pm", DAY, "2031-01-30"),
+        ("tomorrow", START, "2031-01-30T00:00:00"),
+        ("two lattes", ITEMS, ["latte", "latte"]),
+        ("a latte for each of us", ITEMS, ["latte", "latte"]),
+    ],
+)
+def test_a_plain_date_and_a_counted_item_are_no_slips(text, parameter, value):
+    assert outcome(text, (parameter,), {parameter.name: value}) == "call"
