@@ -16,6 +16,7 @@ from appliance.decide.general.mending import mend
 from appliance.decide.general.numbers import Number, plain
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import holds_set, said_set
+from appliance.decide.general.standards import is_no_code, is_typed, named_codes, standard_of
 from appliance.decide.general.swaps import is_share, neighbours
 from appliance.decide.general.units import converted
 from appliance.decide.general.words import stems
@@ -44,7 +45,7 @@ class Misreading(Struct, frozen=True):
 
     parameter: Parameter
     words: str
-    certain: bool = True  # False for a number that is only left over, and may be about something else
+    certain: bool = True  # False for a number or a name that is only left over, and may be about something else
 
 
 class Review(Struct, frozen=True):
@@ -95,6 +96,10 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
     if not isinstance(value, str):
         one = value == 1 and said.has_one(parameter.name)
         return "said" if one or said.has_number(parameter, value) else "unsaid"
+    if not parameter.enum and is_no_code(parameter, value, said):
+        return "false"
+    if named_codes(parameter, said):  # another one, or this one is denied
+        return "said" if is_typed(value, said) and value not in named_codes(parameter, said) else "unsaid"
     if parameter.enum:
         outranked = choices and parameter.type != "array"
         share = max(said.share_said(value), said.share_said(_VERB_ENDING.sub("", value)))
@@ -137,10 +142,13 @@ def _misreading(
         return None
     taken = set(stems(" ".join(str(value) for value in [tool.name, *kept.values()])))
     choices = {
-        value: words for value, words in said_choices(parameter, said).items() if not taken.issuperset(stems(words))
+        value: words
+        for value, words in said_choices(parameter, said).items()
+        if not taken.issuperset(stems(words)) and not (standard_of(parameter) and value in kept.values())
     }
     if choices:
-        return Misreading(parameter, ", ".join(choices.values()))
+        # Another code than the named one may be right: "the weather in Lyon, I am from Peru".
+        return Misreading(parameter, ", ".join(choices.values()), certain=not (written and standard_of(parameter)))
     if parameter.type == "boolean" and not written:
         flag = _flag_words(parameter)
         named = flag and taken.isdisjoint(flag) and said.share_said(" ".join(flag)) == 1

@@ -1,8 +1,9 @@
-"""Finds which of a parameter's listed values a request names: those of its enum, or codes in its description."""
+"""Finds which of a parameter's listed values a request names: its enum's, ISO codes, or its description's."""
 
 import re
 
 from appliance.decide.general.said import Said
+from appliance.decide.general.standards import named_codes
 from appliance.decide.general.words import stems
 from appliance.language.text import fold, split_words
 from appliance.tools import Parameter, Scalar
@@ -32,8 +33,8 @@ def said_choices(parameter: Parameter, said: Said) -> dict[Scalar, str]:
 
 
 def named_choices(parameter: Parameter, said: Said) -> dict[Scalar, tuple[int, int]]:
-    """Where the request has each of an enum's strings, be it wanted or denied."""
-    spans: dict[Scalar, tuple[int, int]] = {}
+    """Where the request has each of an enum's strings or of a standard's codes, be it wanted or denied."""
+    spans: dict[Scalar, tuple[int, int]] = dict(named_codes(parameter, said).items())
     for value in parameter.enum:
         if isinstance(value, str) and len(value) > 1 and stems(value) and (span := _find(value, said)):
             spans[value] = span

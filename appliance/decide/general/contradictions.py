@@ -32,7 +32,7 @@ def picks_against_words(tool: Tool, arguments: dict[str, Any], said: Said) -> bo
         if value is True and _is_turned_off(parameter, said):
             return True
         own, others = _mentions(parameter, value, arguments, said)
-        if parameter.enum and not others and any(is_denied(said, start) for start, _ in own):
+        if parameter.type == "string" and not others and any(is_denied(said, start) for start, _ in own):
             return True
         if any(_OR.fullmatch(said.text, min(a[1], b[1]), max(a[0], b[0])) for a in own for b in others):
             return True

@@ -7,6 +7,7 @@ from appliance.decide.general.clock import times_held
 from appliance.decide.general.days import read_date_for, takes_date
 from appliance.decide.general.leftovers import unused_numbers, unused_words
 from appliance.decide.general.said import Said
+from appliance.decide.general.standards import named_codes
 from appliance.decide.general.words import stems
 from appliance.tools import Tool
 
@@ -33,7 +34,8 @@ def ignores_correction(tool: Tool, arguments: dict[str, Any], said: Said) -> boo
     if numbers := {number for number in said.numbers if number.start >= start}:
         return numbers <= set(unused_numbers(tool, arguments, said))
     # A value that is no copy, such as a flag, may stand for any words.
-    spans = [said.locate(str(value)) for value in arguments.values()]
+    named = {code: span for parameter in tool.parameters for code, span in named_codes(parameter, said).items()}
+    spans = [named.get(str(value)) or said.locate(str(value)) for value in arguments.values()]
     all_earlier = bool(spans) and all(span and span[0] < start for span in spans)
     words = set(stems(said.text[start:])) - set(stems(said.text[:start]))
     return all_earlier and bool(words) and words <= unused_words(tool, arguments, said)

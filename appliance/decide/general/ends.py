@@ -7,6 +7,7 @@ from typing import Any
 from appliance.decide.general.clock import minutes_of, times_held
 from appliance.decide.general.days import read_date, read_date_for
 from appliance.decide.general.said import Said
+from appliance.decide.general.standards import named_codes
 from appliance.decide.general.words import name_words
 from appliance.language.times import DAY
 from appliance.tools import Parameter, Tool
@@ -71,7 +72,7 @@ def _role_of_parameter(parameter: Parameter, value: str) -> str | None:
 
 
 def _role_of_value(parameter: Parameter, value: str, said: Said) -> str | None:
-    spans = [span] if (span := said.locate(value)) else []
+    spans = [span] if (span := named_codes(parameter, said).get(value) or said.locate(value)) else []
     spans += [(time.start, time.end) for time in times_held(value, said)]
     spans += [(day.start, day.end) for day in said.dates if day.day in read_date_for(parameter, value)]
     return next(filter(None, (_role_at(*span, said.text, _is_moment(value)) for span in spans)), None)

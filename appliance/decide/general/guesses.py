@@ -40,4 +40,5 @@ def _only_source(parameter: Parameter, value: Any, said: Said) -> list[str]:
 
 def _is_pieced_together(parameter: Parameter, value: Any, said: Said) -> bool:
     is_text = isinstance(value, str) and not parameter.enum and not takes_date(parameter)
+    is_text = is_text and value not in said_choices(parameter, said)
     return is_text and not (said.has_text(value.partition(",")[0]) or said.has_code(value) or is_said_time(value, said))

@@ -12,6 +12,7 @@ from appliance.decide.general.copies import as_said
 from appliance.decide.general.durations import said_duration
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import settle_sets
+from appliance.decide.general.standards import settle_codes
 from appliance.decide.general.swaps import unswap
 from appliance.tools import Parameter, Tool
 
@@ -29,7 +30,7 @@ _OFF_NAME = re.compile(r"(?<![a-z])off(?![a-z])|discount|reduction")
 
 def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
     arguments = written
-    for settle in (settle_sets, _settle_dates, settle_times, unswap):
+    for settle in (settle_sets, _settle_dates, settle_times, settle_codes, unswap):
         arguments = settle(tool, arguments, said)
     for parameter in tool.parameters:
         value = arguments.get(parameter.name)

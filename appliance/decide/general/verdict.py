@@ -12,6 +12,7 @@ from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.slips import drops_a_time, repeats_an_item
+from appliance.decide.general.standards import doubles_a_code
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
 _DOUBTS = (
@@ -22,6 +23,7 @@ _DOUBTS = (
     picks_against_words,
     drops_a_time,
     repeats_an_item,
+    doubles_a_code,
 )
 
 
