@@ -26,6 +26,16 @@ EVERYDAY = {
     "bn": "Bengali", "de": "德文", "en": "英文", "es": "西班牙文", "fa": "Farsi", "fr": "法文", "ja": "日文",
     "ko": "韩文", "ru": "俄文", "zh": "Mandarin, 汉语, 普通话",
 }  # fmt: skip
+# Postal abbreviations of the United States and Canada, which Babel lacks.
+STATES = """AL Alabama, AK Alaska, AZ Arizona, AR Arkansas, CA California, CO Colorado, CT Connecticut, DE Delaware,
+    DC District of Columbia, FL Florida, GA Georgia, HI Hawaii, ID Idaho, IL Illinois, IN Indiana, IA Iowa, KS Kansas,
+    KY Kentucky, LA Louisiana, ME Maine, MD Maryland, MA Massachusetts, MI Michigan, MN Minnesota, MS Mississippi,
+    MO Missouri, MT Montana, NE Nebraska, NV Nevada, NH New Hampshire, NJ New Jersey, NM New Mexico, NY New York,
+    NC North Carolina, ND North Dakota, OH Ohio, OK Oklahoma, OR Oregon, PA Pennsylvania, RI Rhode Island,
+    SC South Carolina, SD South Dakota, TN Tennessee, TX Texas, UT Utah, VT Vermont, VA Virginia, WA Washington,
+    WV West Virginia, WI Wisconsin, WY Wyoming, AB Alberta, BC British Columbia, MB Manitoba, NB New Brunswick,
+    NL Newfoundland and Labrador, NS Nova Scotia, NT Northwest Territories, NU Nunavut, ON Ontario,
+    PE Prince Edward Island, QC Quebec, SK Saskatchewan, YT Yukon"""
 
 
 def names(code: str, table: str) -> list[str]:
@@ -47,6 +57,7 @@ def tables() -> Iterator[tuple[str, dict[str, list[str]]]]:
     in_use = {currency for country in countries for currency in get_territory_currencies(country)}
     yield "currency", {code: names(code, "currencies") for code in sorted(in_use)}
     yield "language", {code: names(code, "languages") for code in sorted(english.languages) if len(code) == 2}
+    yield "state", {code: [name] for code, name in re.findall(r"([A-Z]{2}) ([^,]+)", STATES)}
 
 
 if __name__ == "__main__":

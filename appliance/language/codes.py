@@ -1,4 +1,4 @@
-"""Countries, currencies and languages by their English and Chinese names, with their ISO codes."""
+"""Countries, currencies, languages and North America's states by their names, with their codes."""
 
 from functools import cache
 from importlib.resources import files
@@ -8,7 +8,7 @@ import msgspec
 
 from appliance.language.text import Word, fold, split_words
 
-Kind = Literal["country", "currency", "language"]
+Kind = Literal["country", "currency", "language", "state"]
 Codes = tuple[str, ...]  # of one thing, in capitals: a country has one of two letters and one of three
 
 _LONGEST_NAME = 12  # words, or Chinese characters
