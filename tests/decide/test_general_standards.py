@@ -136,6 +136,8 @@ def test_a_name_answers_the_question_for_a_code():
         ("code", "The code to run, in any language."),
         ("stock", "The stock's code. Prices are in its own currency."),
         ("origin", "Three-letter IATA code, in any country."),
+        ("currency", "As it was said; don't turn it into a code."),
+        ("country_name", "As in ISO 3166."),
         ("day", "An ISO 8601 date."),
     ],
 )

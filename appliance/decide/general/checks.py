@@ -20,6 +20,7 @@ from appliance.decide.general.standards import is_no_code, is_typed, named_codes
 from appliance.decide.general.swaps import is_share, neighbours
 from appliance.decide.general.units import converted
 from appliance.decide.general.words import stems
+from appliance.decide.general.years import takes_year
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
 
@@ -141,10 +142,11 @@ def _misreading(
     if parameter.type == "array":
         return None
     taken = set(stems(" ".join(str(value) for value in [tool.name, *kept.values()])))
+    is_derived = standard_of(parameter) or takes_year(parameter)  # so its words are not in the value
     choices = {
         value: words
         for value, words in said_choices(parameter, said).items()
-        if not taken.issuperset(stems(words)) and not (standard_of(parameter) and value in kept.values())
+        if not taken.issuperset(stems(words)) and not (is_derived and value in kept.values())
     }
     if choices:
         # Another code than the named one may be right: "the weather in Lyon, I am from Peru".

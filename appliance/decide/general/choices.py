@@ -1,10 +1,11 @@
-"""Finds which of a parameter's listed values a request names: its enum's, ISO codes, or its description's."""
+"""Finds which of a parameter's values a request names: its enum's, ISO codes, a year, or its description's."""
 
 import re
 
 from appliance.decide.general.said import Said
 from appliance.decide.general.standards import named_codes
 from appliance.decide.general.words import stems
+from appliance.decide.general.years import said_years
 from appliance.language.text import fold, split_words
 from appliance.tools import Parameter, Scalar
 
@@ -27,7 +28,7 @@ _DENIAL = re.compile(
 def said_choices(parameter: Parameter, said: Said) -> dict[Scalar, str]:
     """Each named value, with the words that name it. A value that is denied ("not the red one") is not named."""
     if parameter.scalar_type == "integer":
-        return _said_codes(parameter, said)
+        return _said_codes(parameter, said) or dict(said_years(parameter, said).items())
     named = named_choices(parameter, said)
     return {value: said.text[start:end] for value, (start, end) in named.items() if not is_denied(said, start)}
 

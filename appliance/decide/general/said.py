@@ -27,7 +27,7 @@ class Said:
     """A request, with the earlier turns that it may refer to. Positions are those of `text`, which is folded."""
 
     def __init__(self, request: str, today: date, history: Sequence[Turn] = ()) -> None:
-        self.request = request
+        self.request, self.today = request, today
         self.text = fold(request).text
         self.split = split_words(self.text)
         self.dates = find_dates(self.text, today)

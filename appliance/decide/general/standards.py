@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from appliance.decide.general.said import Said
-from appliance.decide.general.words import stems
+from appliance.decide.general.words import name_words, stems
 from appliance.language.codes import Codes, Kind, find_named, look_up
 from appliance.language.text import fold, split_words
 from appliance.tools import Parameter, Tool
@@ -19,7 +19,7 @@ _NAMES_STANDARD = re.compile(r"(?<![a-z])(?:iso|alpha-?[23]|(?:two|three|2|3)[- 
 _WANTS_OTHER = re.compile(
     r"comma|hyphen|slash|underscore|joined|followed by|city,|locale|bcp|states?\b|3166-2"
     r"|dial|calling|phone|postal|zip|\+\d|programming|source code|snippet|\b(?:ioc|fifa|iata|airport|ticker)\b"
-    r"|names?\b[^.]* or\b|\bor\b[^.]* names?\b|(?:not|than)(?: \w+){0,3} code"
+    r"|names?\b[^.]* or\b|\bor\b[^.]* names?\b|(?:\bnot?|n't|never|than|instead)\b[^.;,]{0,30} codes?\b"
 )
 _COMPOUND = re.compile(r"\b[A-Za-z]{2,4}[-_/][A-Z]{2,4}\b|[A-Z]{6}|\w,\s?[A-Z]{2}'")
 _THREE_LETTERS = re.compile(r"alpha-?3|iso-?3\b|639-[23]|(?:three|3)[- ]letter|三位|三个?字母")
@@ -59,7 +59,11 @@ def standard_of(parameter: Parameter) -> Standard | None:
 
 def _describes_code(parameter: Parameter, kind: Kind, example: str) -> bool:
     description = fold(parameter.description).text
-    if _WANTS_OTHER.search(description) or _COMPOUND.search(parameter.description):
+    if (
+        "name" in name_words(parameter.name)
+        or _WANTS_OTHER.search(description)
+        or _COMPOUND.search(parameter.description)
+    ):
         return False
     name, word = parameter.name.lower(), _KINDS[kind]
     if _NAMES_STANDARD.search(f"{name} {description}") or (example and _has_only_codes_as_examples(description, kind)):
