@@ -11,8 +11,6 @@ from appliance.language.text import Word, fold, split_words
 Kind = Literal["country", "currency", "language", "state"]
 Codes = tuple[str, ...]  # of one thing, in capitals: a country has one of two letters and one of three
 
-_LONGEST_NAME = 12  # words, or Chinese characters
-
 
 class Named(NamedTuple):
     start: int
@@ -23,13 +21,14 @@ class Named(NamedTuple):
 class _Table(NamedTuple):
     by_name: dict[str, Codes]
     by_code: dict[str, Codes]
+    longest: dict[str, int]  # the most words in a name, by its first
 
 
 def find_named(kind: Kind, words: list[Word]) -> list[Named]:
     """The longest name wins, so that 印度尼西亚 is not India."""
-    by_name, found, start = _table(kind).by_name, [], 0
+    (by_name, _, longest), found, start = _table(kind), [], 0
     while start < len(words):
-        ends = range(min(start + _LONGEST_NAME, len(words)), start, -1)
+        ends = range(min(start + longest.get(words[start].stem, 0), len(words)), start, -1)
         end = next((end for end in ends if _key(words[start:end]) in by_name), None)
         if end and not (start and words[start - 1].stem == "new"):  # New Mexico is not in Mexico
             found.append(Named(words[start].start, words[end - 1].end, by_name[_key(words[start:end])]))
@@ -46,11 +45,13 @@ def look_up(kind: Kind, code_or_name: str) -> Codes:
 @cache  # read only once a tool asks for a code
 def _table(kind: Kind) -> _Table:
     listed = msgspec.toml.decode(files(__package__).joinpath("codes.toml").read_bytes())[kind]
-    table = _Table({}, {})
+    table = _Table({}, {}, {})
     for key, names in listed.items():
         codes = tuple(key.upper().split())
         table.by_code.update(dict.fromkeys(codes, codes))
         table.by_name.update(dict.fromkeys(map(_name_key, names), codes))
+    for words in sorted(map(str.split, table.by_name), key=len):
+        table.longest[words[0]] = len(words)
     return table
 
 

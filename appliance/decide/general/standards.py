@@ -1,13 +1,14 @@
 """ISO codes in a call. The model knows few of them: it writes "Ghana" for GH, and "AC" for Australia."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import name_words, stems
 from appliance.language.codes import Codes, Kind, find_named, look_up
 from appliance.language.text import fold, split_words
-from appliance.tools import Parameter, Tool
+from appliance.tools import MAX_PARAMETERS, Parameter, Tool
 
 _KINDS: dict[Kind, str] = {
     "country": "3166|countr|国家",
@@ -41,6 +42,7 @@ class Standard(NamedTuple):
         return code.lower() if self.is_lower else code
 
 
+@lru_cache(MAX_PARAMETERS)  # many checks ask it of each parameter
 def standard_of(parameter: Parameter) -> Standard | None:
     """The code that a parameter takes, by its description or by the values that it lists."""
     about = f"{parameter.name} {parameter.description}".lower()
@@ -49,7 +51,7 @@ def standard_of(parameter: Parameter) -> Standard | None:
         return None
     kind = mentions[min(mentions)]
     shown = [str(value) for value in parameter.enum] or _EXAMPLE.findall(parameter.description)
-    example = next((code for code in shown if code.upper() in look_up(kind, code)), "")
+    example = next((code for code in shown if len(code) <= 3 and code.upper() in look_up(kind, code)), "")
     if not (example if parameter.enum else _describes_code(parameter, kind, example)):
         return None
     letters = 3 if kind == "currency" or _THREE_LETTERS.search(about) else len(example) or 2
