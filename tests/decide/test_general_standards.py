@@ -122,6 +122,23 @@ def test_a_name_answers_the_question_for_a_code():
 
 
 @pytest.mark.parametrize(
+    ("name", "description", "standard"),
+    [
+        ("country", "ISO 3166-1 alpha-2; the United States by default.", ("country", 2, False)),
+        ("country", "'NO' for Norway or 'US' for the United States.", ("country", 2, False)),
+        ("country", "Such as KEN (Kenya).", ("country", 3, False)),
+        ("currency", "nok = Norwegian krone", ("currency", 3, True)),
+        ("language", "语言，zh 表示中文，en 表示英语", ("language", 2, True)),
+        ("language", "The code of the command or the dialogue.", ("language", 2, True)),
+        ("market", "The country code of the real estate.", ("country", 2, False)),
+        ("country", "The ISO code of the phone's country.", ("country", 2, False)),
+    ],
+)
+def test_explained_examples_and_talk_of_other_things_hide_no_standard(name, description, standard):
+    assert standard_of(Parameter(name, "string", description=description)) == standard
+
+
+@pytest.mark.parametrize(
     ("name", "description"),
     [
         ("country", "The country, such as 'France' or 'US'."),
@@ -139,6 +156,12 @@ def test_a_name_answers_the_question_for_a_code():
         ("currency", "As it was said; don't turn it into a code."),
         ("country_name", "As in ISO 3166."),
         ("day", "An ISO 8601 date."),
+        ("country", "Such as 'NO' for Norway, or 'Sweden'."),
+        ("country", "Such as 'UK' for the United Kingdom."),
+        ("country", "A two-letter state or country code."),
+        ("country_code", "Of the telephone number."),
+        ("region", "The two-letter code of a state in the country."),
+        ("languages", "ISO codes, with commas between."),
     ],
 )
 def test_other_parameters_are_left_alone(name, description):

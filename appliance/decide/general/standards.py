@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import name_words, stems
 from appliance.language.codes import Codes, Kind, find_named, look_up
@@ -18,9 +20,18 @@ _KINDS: dict[Kind, str] = {
 _NAMES_STANDARD = re.compile(r"(?<![a-z])(?:iso|alpha-?[23]|(?:two|three|2|3)[- ]letter)(?![a-z])")
 # The code is only a part of the value, one of its forms, or no ISO code.
 _WANTS_OTHER = re.compile(
-    r"comma|hyphen|slash|underscore|joined|followed by|city,|locale|bcp|states?\b|3166-2"
-    r"|dial|calling|phone|postal|zip|\+\d|programming|source code|snippet|\b(?:ioc|fifa|iata|airport|ticker)\b"
+    r"commas?\b|hyphen|slash|underscore|joined|followed by|locale|bcp|3166-2|state or\b|\bor state|\+\d"
+    r"|\b(?:ioc|fifa|iata)\b"
     r"|names?\b[^.]* or\b|\bor\b[^.]* names?\b|(?:\bnot?|n't|never|than|instead)\b[^.;,]{0,30} codes?\b"
+)
+# These have codes of their own, but may be only the setting: "the ISO code of the phone's country".
+_HAS_OWN_CODES = re.compile(
+    r"\b(?:city,|(?<!united )states?\b|dial(?:l?ing)?\b|calling|(?:tele)?phone|postal|zip|airport|ticker)"
+    r"|programming|source code|snippet"
+)
+_GLOSS = re.compile(
+    r"['\"]?(?<![A-Za-z])(?P<code>[A-Za-z]{2,3})['\"]?(?: for | ?[(=] ?| ?(?:表示|代表))"
+    r"(?P<name>(?:(?! or | and )[^,;.()，。、]){1,40})"
 )
 _COMPOUND = re.compile(r"\b[A-Za-z]{2,4}[-_/][A-Z]{2,4}\b|[A-Z]{6}|\w,\s?[A-Z]{2}'")
 _THREE_LETTERS = re.compile(r"alpha-?3|iso-?3\b|639-[23]|(?:three|3)[- ]letter|三位|三个?字母")
@@ -50,6 +61,7 @@ def standard_of(parameter: Parameter) -> Standard | None:
     if parameter.scalar_type != "string" or not mentions:
         return None
     kind = mentions[min(mentions)]
+    parameter = replace(parameter, description=_without_glosses(parameter.description, kind))
     shown = [str(value) for value in parameter.enum] or _EXAMPLE.findall(parameter.description)
     example = next((code for code in shown if len(code) <= 3 and code.upper() in look_up(kind, code)), "")
     if not (example if parameter.enum else _describes_code(parameter, kind, example)):
@@ -57,6 +69,16 @@ def standard_of(parameter: Parameter) -> Standard | None:
     letters = 3 if kind == "currency" or _THREE_LETTERS.search(about) else len(example) or 2
     is_lower = example.islower() if example else "lower" in about or (kind == "language" and "upper" not in about)
     return None if (kind, letters) == ("language", 3) else Standard(kind, letters, is_lower)
+
+
+def _without_glosses(description: str, kind: Kind) -> str:
+    """The name in "NO for Norway" only explains an example, and is no value that the tool takes."""
+
+    def bare(gloss: re.Match[str]) -> str:
+        named = find_named(kind, split_words(fold(gloss["name"]).text))
+        return f"e.g. '{gloss['code']}'" if any(gloss["code"].upper() in thing.codes for thing in named) else gloss[0]
+
+    return _GLOSS.sub(bare, description)
 
 
 def _describes_code(parameter: Parameter, kind: Kind, example: str) -> bool:
@@ -68,7 +90,10 @@ def _describes_code(parameter: Parameter, kind: Kind, example: str) -> bool:
     ):
         return False
     name, word = parameter.name.lower(), _KINDS[kind]
-    if _NAMES_STANDARD.search(f"{name} {description}") or (example and _has_only_codes_as_examples(description, kind)):
+    names_standard = bool(_NAMES_STANDARD.search(f"{name} {description}"))
+    if _HAS_OWN_CODES.search(description):
+        return names_standard and bool(re.search(word, name))
+    if names_standard or (example and _has_only_codes_as_examples(description, kind)):
         return True
     # A stock or a program has a code too, so that word must belong to the kind's.
     coded = rf"(?:{word})[a-z种家]*[ _]?(?:code|[代编]码)|code (?:of|for) (?:the |an? )?(?:{word})"
