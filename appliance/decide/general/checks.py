@@ -11,12 +11,13 @@ from appliance.decide.general import days
 from appliance.decide.general.choices import is_denied, said_choices
 from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.durations import said_duration
+from appliance.decide.general.iso_codes import is_no_code, is_typed, named_codes
 from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.mending import mend
 from appliance.decide.general.numbers import Number, plain
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import holds_set, said_set
-from appliance.decide.general.standards import is_no_code, is_typed, named_codes, standard_of
+from appliance.decide.general.standards import standard_of
 from appliance.decide.general.swaps import is_share, neighbours
 from appliance.decide.general.units import converted
 from appliance.decide.general.words import stems
@@ -99,8 +100,8 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
         return "said" if one or said.has_number(parameter, value) else "unsaid"
     if not parameter.enum and is_no_code(parameter, value, said):
         return "false"
-    if named_codes(parameter, said):  # another one, or this one is denied
-        return "said" if is_typed(value, said) and value not in named_codes(parameter, said) else "unsaid"
+    if named := named_codes(parameter, said):  # another one, or this one is denied
+        return "said" if is_typed(value, said) and value not in named else "unsaid"
     if parameter.enum:
         outranked = choices and parameter.type != "array"
         share = max(said.share_said(value), said.share_said(_VERB_ENDING.sub("", value)))

@@ -2,8 +2,8 @@
 
 import re
 
+from appliance.decide.general.iso_codes import named_codes
 from appliance.decide.general.said import Said
-from appliance.decide.general.standards import named_codes
 from appliance.decide.general.words import stems
 from appliance.decide.general.years import said_years
 from appliance.language.text import fold, split_words

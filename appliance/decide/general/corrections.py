@@ -5,9 +5,9 @@ from typing import Any
 
 from appliance.decide.general.clock import times_held
 from appliance.decide.general.days import read_date_for, takes_date
+from appliance.decide.general.iso_codes import named_codes
 from appliance.decide.general.leftovers import unused_numbers, unused_words
 from appliance.decide.general.said import Said
-from appliance.decide.general.standards import named_codes
 from appliance.decide.general.words import stems
 from appliance.tools import Tool
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from appliance.decide.general.clock import minutes_of, times_held
 from appliance.decide.general.days import read_date, read_date_for
+from appliance.decide.general.iso_codes import named_codes
 from appliance.decide.general.said import Said
-from appliance.decide.general.standards import named_codes
 from appliance.decide.general.words import name_words
 from appliance.language.times import DAY
 from appliance.tools import Parameter, Tool

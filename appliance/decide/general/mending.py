@@ -10,10 +10,10 @@ from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import settle_times
 from appliance.decide.general.copies import as_said
 from appliance.decide.general.durations import said_duration
+from appliance.decide.general.iso_codes import settle_codes
 from appliance.decide.general.places import with_short_region
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import settle_sets
-from appliance.decide.general.standards import settle_codes
 from appliance.decide.general.swaps import unswap
 from appliance.tools import Parameter, Tool
 
@@ -46,9 +46,8 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
         elif parameter.scalar_type == "number" and isinstance(value, list):
             arguments[parameter.name] = [_as_share(parameter, item, said) for item in value]
         elif parameter.type == "string":
-            text = said_duration(parameter, value, said) or with_short_region(
-                parameter, as_said(parameter, value, said)
-            )
+            duration = said_duration(parameter, value, said)
+            text = duration or with_short_region(parameter, as_said(parameter, value, said))
             arguments[parameter.name] = text if _fits(parameter, text) else value
     return _in_own_zone(arguments)
 

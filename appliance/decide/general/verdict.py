@@ -9,10 +9,10 @@ from appliance.decide.general.contradictions import picks_against_words
 from appliance.decide.general.corrections import ignores_correction
 from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.ends import runs_backwards
+from appliance.decide.general.iso_codes import doubles_a_code
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.slips import drops_a_time, repeats_an_item
-from appliance.decide.general.standards import doubles_a_code
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
 _DOUBTS = (
