@@ -12,7 +12,6 @@ TODAY = date(2031, 1, 29)
 
 PROGRAM = Parameter("program", "string", enum=("cotton", "wool"))
 GRAMS = Parameter("grams", "integer")
-SPIN = Parameter("use_spin", "boolean")
 
 
 @pytest.mark.parametrize(
@@ -77,10 +76,10 @@ def test_a_tool_that_reads_or_does_both_and_a_texts_own_words_are_no_contradicti
     ("parameter", "value", "agreeing", "contradicting"),
     [
         (PROGRAM, "wool", "not cotton but wool", "not the wool one"),
+        (PROGRAM, "wool", "it is only a scarf, but on wool", "any program but wool"),
         (PROGRAM, "wool", "wool or something like it", "cotton or wool"),
         (GRAMS, 20, "20 grams or more", "20 grams or 30"),
         (GRAMS, 30, "30克", "20克或者30克"),
-        (SPIN, True, "spin, then off", "wool, spin off"),
     ],
 )
 def test_a_denied_value_or_one_of_two_is_noticed(parameter, value, agreeing, contradicting):

@@ -8,9 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from appliance.decide.general import days
-from appliance.decide.general.choices import is_denied, said_choices
+from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.durations import said_duration
+from appliance.decide.general.flags import flag_words, is_only_quoted, is_turned_down
 from appliance.decide.general.iso_codes import is_no_code, is_typed, named_codes
 from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.mending import mend
@@ -37,7 +38,6 @@ _FORBIDDING = re.compile(
     r"^(?:\w+,? ){0,2}?(?:(?:do not|don't|dont|never)(?! forget| know| remember)|no need to)\b"
     r"|^\w{0,4}?(?:(?<![分特区类级性告])别(?![忘人的墅])|不要(?!忘|超过)|不用|不许)"
 )
-_FLAG_WORDS = frozenset(stems("include with use show enable return"))
 _VERB_ENDING = re.compile(r"(?<=\w{4})(?:ed|ing)$")  # "lock it" names the value "locked"
 _SAID_SHARE = 0.3  # of a string's words; "Lyon, France" for "Lyon" adds what the tool asks for
 
@@ -64,6 +64,7 @@ def review(tool: Tool, written: dict[str, Any], said: Said, implied: Implied, se
     fresh = replace(tool, parameters=tuple(p for p in tool.parameters if p.name not in settled))
     arguments |= mend(fresh, {name: value for name, value in written.items() if name not in settled}, said)
     standings = {p: standing(p, arguments[p.name], said) for p in fresh.parameters if p.name in arguments}
+    standings |= {p: "unsaid" for p in standings if p.type == "boolean" and is_only_quoted(p, arguments, said)}
     kept = settled | {p.name: arguments[p.name] for p, found in standings.items() if found == "said"}
     spare = unused_numbers(tool, kept, said)
     misread = []
@@ -91,7 +92,7 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
         standings = {standing(parameter, item, said) for item in value}
         return "false" if "false" in standings else "said" if standings == {"said"} else "unsaid"
     if isinstance(value, bool):
-        return "said" if said.share_said(" ".join(_flag_words(parameter))) else "unsaid"
+        return "said" if said.share_said(" ".join(flag_words(parameter))) else "unsaid"
     choices = said_choices(parameter, said)
     if value in choices:
         return "said"
@@ -153,12 +154,10 @@ def _misreading(
         # Another code than the named one may be right: "the weather in Lyon, I am from Peru".
         return Misreading(parameter, ", ".join(choices.values()), certain=not (written and standard_of(parameter)))
     if parameter.type == "boolean" and not written:
-        flag = _flag_words(parameter)
+        flag = flag_words(parameter)
         named = flag and taken.isdisjoint(flag) and said.share_said(" ".join(flag)) == 1
         # The model turns on a flag that it is asked about, even one that the user has turned down.
-        starts = [word.start for word in said.split if set(stems(word.stem)) & set(flag)]
-        denied = any(is_denied(said, start) for start in starts)
-        return Misreading(parameter, "mentioned") if named and not denied else None
+        return Misreading(parameter, "mentioned") if named and not is_turned_down(parameter, said) else None
     if parameter.type not in ("integer", "number") or parameter.enum:
         return None
     numbers = [n for n in spare if n.values(parameter) and (written or _is_labelled(n, parameter, said))]
@@ -168,10 +167,6 @@ def _misreading(
         return None
     certain = any(_is_labelled(number, parameter, said) for number in numbers)
     return Misreading(parameter, " or ".join(plain(number.values(parameter)[0]) for number in numbers), certain)
-
-
-def _flag_words(parameter: Parameter) -> list[str]:
-    return [word for word in stems(parameter.name) if word not in _FLAG_WORDS]
 
 
 def _is_labelled(number: Number, parameter: Parameter, said: Said) -> bool:

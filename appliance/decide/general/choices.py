@@ -21,7 +21,8 @@ _CODE = re.compile(
     rf"(?:{_MEANS}|(?(listed) (?:to )?|(?!)))(?P<label>[^\d,;.，；。]+)"
 )
 _DENIAL = re.compile(
-    r"(?:\b(?:not|no|never|without|except|but|than|instead of)|n't)(?: \w+){0,2} $|[不别除非][^,。]{0,2}$"
+    r"(?:\b(?:not|no|never|without|except|than|instead of|(?:all|any\w*|every\w*)(?: \w+){0,3},? but)|n't)"
+    r"(?: (?!but )\w+){0,2} $|[不别除非][^,。]{0,2}$"
 )
 
 

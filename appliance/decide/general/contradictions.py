@@ -11,7 +11,6 @@ from appliance.decide.general.words import name_words
 from appliance.tools import Parameter, Tool
 
 _OR = re.compile(r"(?: ?[a-z]+)? or (?:an? |the )?|[一-鿿]?(?:或者?|还是)")
-_TURNED_OFF = re.compile(r" (?:off|disabled)\b")
 
 
 def is_not_asked_for(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
@@ -26,11 +25,9 @@ def is_not_asked_for(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
 
 
 def picks_against_words(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
-    """Whether a value was denied ("not wool", "spin off"), or is only one of two that were offered ("20 or 30")."""
+    """Whether a value was denied ("not wool"), or is only one of two that were offered ("20 or 30")."""
     for parameter in (p for p in tool.parameters if p.name in arguments and p.type != "array"):
         value = arguments[parameter.name]
-        if value is True and _is_turned_off(parameter, said):
-            return True
         own, others = _mentions(parameter, value, arguments, said)
         if parameter.type == "string" and not others and any(is_denied(said, start) for start, _ in own):
             return True
@@ -50,11 +47,6 @@ def _says_opposite(tool: Tool, text: str) -> bool:
 
 def _has(verbs: str, text: str) -> bool:
     return bool(re.search(f"(?<![a-z])(?:{verbs})(?![a-z])", text))
-
-
-def _is_turned_off(parameter: Parameter, said: Said) -> bool:
-    name = name_words(parameter.name)[-1:]
-    return any([word.stem] == name and _TURNED_OFF.match(said.text, word.end) for word in said.split)
 
 
 def _mentions(

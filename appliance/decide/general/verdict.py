@@ -9,6 +9,7 @@ from appliance.decide.general.contradictions import picks_against_words
 from appliance.decide.general.corrections import ignores_correction
 from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.ends import runs_backwards
+from appliance.decide.general.flags import keeps_refused_flag
 from appliance.decide.general.iso_codes import doubles_a_code
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
@@ -21,6 +22,7 @@ _DOUBTS = (
     drops_a_part,
     misreads_set,
     picks_against_words,
+    keeps_refused_flag,
     drops_a_time,
     repeats_an_item,
     doubles_a_code,
