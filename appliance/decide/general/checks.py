@@ -60,9 +60,8 @@ def review(tool: Tool, written: dict[str, Any], said: Said, implied: Implied, se
 
     `settled` are arguments that have passed before. They stay as they are.
     """
-    arguments = written | settled
     fresh = replace(tool, parameters=tuple(p for p in tool.parameters if p.name not in settled))
-    arguments |= mend(fresh, {name: value for name, value in written.items() if name not in settled}, said)
+    arguments = settled | mend(fresh, {name: value for name, value in written.items() if name not in settled}, said)
     standings = {p: standing(p, arguments[p.name], said) for p in fresh.parameters if p.name in arguments}
     standings |= {p: "unsaid" for p in standings if p.type == "boolean" and is_only_quoted(p, arguments, said)}
     kept = settled | {p.name: arguments[p.name] for p, found in standings.items() if found == "said"}
@@ -73,7 +72,7 @@ def review(tool: Tool, written: dict[str, Any], said: Said, implied: Implied, se
             continue
         if fault := _misreading(tool, parameter, parameter.name in arguments, kept, spare, said):
             misread.append(fault)
-        elif standings.get(parameter) == "unsaid" and implied(parameter, dict(kept)):
+        elif standings.get(parameter) == "unsaid" and parameter.name in written and implied(parameter, dict(kept)):
             kept[parameter.name] = arguments[parameter.name]
     return Review({name: kept[name] for name in arguments if name in kept}, misread)
 

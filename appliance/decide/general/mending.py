@@ -6,6 +6,7 @@ from typing import Any
 
 from appliance.decide.general import days
 from appliance.decide.general.amounts import in_own_unit
+from appliance.decide.general.bounds import settle_bounds
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import settle_times
 from appliance.decide.general.copies import as_said
@@ -31,7 +32,7 @@ _OFF_NAME = re.compile(r"(?<![a-z])off(?![a-z])|discount|reduction")
 
 def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
     arguments = written
-    for settle in (settle_sets, _settle_dates, settle_times, settle_codes, unswap):
+    for settle in (settle_sets, _settle_dates, settle_times, settle_codes, unswap, settle_bounds):
         arguments = settle(tool, arguments, said)
     for parameter in tool.parameters:
         value = arguments.get(parameter.name)

@@ -32,6 +32,7 @@ RECORDING = "add|create|log|record|note|save|report|mark|update|submit"
 _READING = frozenset(
     {"get", "query", "check", "status", "state", "level", "history", "log", "report", "hours", "search", "info"}
 )
+_FINDING = "search|find|list|get|query|browse|discover|look|lookup|fetch|retrieve|show"
 # In `book_author` and `print_progress` the first word is a noun, which only the description shows.
 _DESCRIBES_READING = re.compile(
     r"(?i)(?:get|return|retrieve|fetch|find|look|list|show|tell|calculate|compute|estimate)s? |(?:\w+ ){1,2}of "
@@ -58,6 +59,14 @@ def acting_verb(tool: Tool) -> str | None:
     words = name_words(tool.name)
     reads = not _READING.isdisjoint(words) or _DESCRIBES_READING.match(tool.description)
     return words[0] if words and re.fullmatch(ACTING, words[0]) and not reads else None
+
+
+def is_look_up(tool: Tool) -> bool:
+    """Whether the name, or the description's first word, shows that calling the tool only finds something."""
+    described = re.match(rf"(?:{_FINDING})(?:e?s)?\b|查[询找]|搜索", tool.description.lower())
+    words = name_words(tool.name)
+    acts = any(re.fullmatch(f"{ACTING}|{RECORDING}", word) for word in words)
+    return bool(described) or (not acts and any(re.fullmatch(_FINDING, word) for word in words))
 
 
 def past_forms(verb: str) -> str:

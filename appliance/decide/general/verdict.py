@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from appliance.decide.general.amounts import changes_as_levels, drops_a_part, keeps_other_unit
+from appliance.decide.general.bounds import crosses_a_bound
 from appliance.decide.general.contradictions import picks_against_words
 from appliance.decide.general.corrections import ignores_correction
 from appliance.decide.general.decision import ToolDecision
@@ -23,6 +24,7 @@ _DOUBTS = (
     misreads_set,
     picks_against_words,
     keeps_refused_flag,
+    crosses_a_bound,
     drops_a_time,
     repeats_an_item,
     doubles_a_code,

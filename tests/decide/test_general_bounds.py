@@ -1,0 +1,53 @@
+"""Lower and upper bounds, with no model."""
+
+from datetime import date
+
+import pytest
+
+from appliance.decide.general.bounds import crosses_a_bound
+from appliance.decide.general.checks import review
+from appliance.decide.general.said import Said
+from appliance.tools import Parameter, Tool
+
+TODAY = date(2031, 1, 29)
+BOUNDS = Parameter("min_price", "number"), Parameter("max_price", "number")
+SEARCH, SET = Tool("search_seeds", parameters=BOUNDS), Tool("set_bids", parameters=BOUNDS)
+LOWER, UPPER = {"min_price": 40}, {"max_price": 40}
+
+
+def checked(text, tool, written):
+    return review(tool, written, Said(text, TODAY), lambda *_: False, {}).arguments
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        *(
+            (text, UPPER, LOWER)
+            for text in ["under $40", "no more than 40", "40 euros or less", "40元以下", "不超过40块"]
+        ),
+        *((text, LOWER, UPPER) for text in ["over 40", "at least 40", "40 and up", "nothing below 40", "40块以上"]),
+        ("below 90 and above 40", {"min_price": 40, "max_price": 90}, {"min_price": 90, "max_price": 40}),
+    ],
+)
+def test_a_crossed_bound_is_moved_in_a_search_and_asked_about_elsewhere(text, right, wrong):
+    assert checked(text, SEARCH, right) == checked(text, SEARCH, wrong) == right
+    assert checked(text, SET, wrong) == wrong
+    assert crosses_a_bound(SET, wrong, Said(text, TODAY))
+    assert not crosses_a_bound(SET, right, Said(text, TODAY))
+
+
+@pytest.mark.parametrize("text", ["stop when it goes over 40", "I don't want to pay over 40", "超过40就停", "about 40"])
+def test_a_limit_named_by_what_lies_past_it_stays(text):
+    assert checked(text, SEARCH, UPPER) == UPPER
+    assert not crosses_a_bound(SET, UPPER, Said(text, TODAY))
+
+
+def test_a_lone_bound_is_asked_about_but_minutes_are_no_bound():
+    said = Said("under 40", TODAY)
+    assert crosses_a_bound(Tool("search", parameters=BOUNDS[:1]), LOWER, said)
+    assert not crosses_a_bound(Tool("search", parameters=(Parameter("wait_min", "integer"),)), {"wait_min": 40}, said)
+
+
+def test_a_lower_bound_above_the_upper_is_asked_about():
+    assert crosses_a_bound(SEARCH, {"min_price": 90, "max_price": 40}, Said("90, 40", TODAY))
