@@ -173,6 +173,20 @@ def test_a_request_that_forbids():
         assert not is_forbidden({"message": "don't wait"}, Said(text, TODAY))
 
 
+def test_a_complaint_forbids_nothing():
+    assert not is_forbidden({}, Said("order 12 never arrived, refund it", TODAY))
+    assert is_forbidden({}, Said("never feed the fish twice", TODAY))
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "part", "value"),
+    [("on 9 March", "guests", "day", 9), ("tomorrow", "hours", "month", 1), ("at 6:30 pm", "minutes", "minute", 30)],
+)
+def test_the_digits_of_a_date_or_a_time_fill_only_a_part_of_one(text, count, part, value):
+    assert kept(text, Parameter(part, "integer"), value) == value
+    assert kept(text, Parameter(count, "integer"), value) is None
+
+
 def test_leftovers():
     said, sow = Said("sow beans and kale in Bed Two", TODAY), tool(SEEDS, Parameter("bed", "string"))
     assert leftovers.unfinished_list(sow, {"seeds": ["beans"]}, said) == SEEDS

@@ -35,7 +35,8 @@ _EMAIL_NAME = re.compile(r"e[-_]?mail[_ ]?(?:address)?s?$|邮箱")
 _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 _SERIAL = re.compile(r"\+?\(?\d[\d ()-]{3,}\d")
 _FORBIDDING = re.compile(
-    r"^(?:\w+,? ){0,2}?(?:(?:do not|don't|dont|never)(?! forget| know| remember)|no need to)\b"
+    r"^(?:\w+,? ){0,2}?(?:(?:do not|don't|dont|never(?! (?:\w{2,}[^e]ed|came|got|had)\b))(?! forget| know| remember)"
+    r"|no need to)\b"
     r"|^\w{0,4}?(?:(?<![分特区类级性告])别(?![忘人的墅])|不要(?!忘|超过)|不用|不许)"
 )
 _VERB_ENDING = re.compile(r"(?<=\w{4})(?:ed|ing)$")  # "lock it" names the value "locked"

@@ -10,7 +10,7 @@ from anyascii import anyascii
 from appliance.decide.general.decision import Turn
 from appliance.decide.general.definitions import to_json
 from appliance.decide.general.numbers import DIGITS, Number, plain, read_numbers
-from appliance.decide.general.words import stems
+from appliance.decide.general.words import name_words, stems
 from appliance.language import numbers_zh as zh
 from appliance.language.dates import SaidDate, find_dates
 from appliance.language.text import fold, is_chinese, split_words
@@ -21,6 +21,9 @@ from appliance.tools import Parameter
 MAX_EARLIER = 4000  # characters of the earlier turns, from the latest back, in which a value is looked for
 
 _SCALE_WORD = re.compile("thousand|[mb]illion|trillion|[百千万萬亿]")
+# In the singular: `days` and `hours` are counts.
+_OF_DATE = re.compile(r"\b(?:year|month|day|date|season|yyyy\w*)\b|年份|月份|日期|几[月号]")
+_OF_TIME = re.compile(r"\b(?:hour|minute|time|clock|hh\w*|ratio|scale)\b|时间|[几整]点|比例")  # 1:16 reads as a time
 
 
 class Said:
@@ -49,14 +52,20 @@ class Said:
         return number.unit is None and bool(_SCALE_WORD.search(self.words(number)))
 
     def has_number(self, parameter: Parameter, value: float) -> bool:
-        """Also counts the digits of a date, a time, a formula or an earlier turn."""
+        """Also counts the digits of a formula or an earlier turn, and for a part of a date or a time, of those."""
         if any(number.gives(parameter, value) for number in self.numbers + self._earlier_numbers):
             return True
-        text = self._all
+        text = self._all if _is_part(_OF_DATE, parameter) else self._without_moments(parameter)
         if not _SCALE_WORD.search(parameter.description):  # "3 million" is no 3, unless millions are asked for
             for number in filter(self.has_scale_word, self.numbers):
                 text = text.replace(self.words(number), " ", 1)
         return any(math.isclose(abs(value), float(digits)) for digits in DIGITS.findall(text))
+
+    def _without_moments(self, parameter: Parameter) -> str:
+        text = self.text
+        for part in self.dates if _is_part(_OF_TIME, parameter) else [*self.dates, *self.times]:
+            text = text[: part.start] + " " * (part.end - part.start) + text[part.end :]
+        return f"{text} {self._earlier}"
 
     def has_one(self, name: str) -> bool:
         """Whether the request has one of what a parameter counts: "a week" or "the next week" for `weeks`."""
@@ -110,6 +119,11 @@ class Said:
             if heard == sounds and end - start > 1:
                 return start, end
         return None
+
+
+def _is_part(words: re.Pattern[str], parameter: Parameter) -> bool:
+    about = " ".join([*name_words(parameter.name), parameter.name, parameter.description.lower()])
+    return bool(words.search(about))
 
 
 def _find(wanted: str, text: str) -> tuple[int, int] | None:
