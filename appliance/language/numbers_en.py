@@ -33,11 +33,12 @@ _WORD = re.compile(_any_of(_VALUES))
 _SMALL = re.compile(f"{_TWO_DIGITS}|{_any_of(_ONES)}{END}")
 _SCALE = re.compile(f"[ -]?({_any_of(_SCALES)}){END}")
 _IMPLIED_ONE = re.compile(f"(?:a )?(?={_any_of(_SCALES)}{END})")
+_HALF_A_SCALE = re.compile(f"(?:half a |(?:a )?half[ -])({_any_of(_SCALES)}){END}")
 _AFTER_SCALE = re.compile("[ -](?:and )?")
 _DECIMALS = re.compile(rf" ?point(?: (\d+)| ({_TWO_DIGITS})|((?: (?:oh|{_any_of(_ONES)}){END})+))")
 _FRACTION = re.compile(
     rf"(?:a )?half[ -]?way{END}|(?:(a|{_DIGIT}|[2-9])[ -]|(?=half|quarter{END}))({_any_of(_DENOMINATORS)})s?{END}"
-    r"(?![ -]way(?<=half.way)| floor)"
+    rf"(?![ -]way(?<=half.way)| floor|(?<=half)[ -](?:a )?{_any_of(_SCALES)}{END})"
 )
 _ORDINAL = re.compile(
     rf"(?:{_TEN}[ -]?(?!second(?! of| floor| one)))?{_any_of(ORDINALS)}{END}|(\d{{1,9}})(?:st|nd|rd|th){END}"
@@ -97,6 +98,8 @@ def _add_words(words: str) -> int:
 
 
 def read_number(text: str, start: int) -> Reading | None:
+    if half := _HALF_A_SCALE.match(text, start):
+        return _SCALES[half[1]] / 2, half.end()
     if small := _SMALL.match(text, start):
         return read_rest(text, _add_words(small[0]), small.end())
     if implied := _IMPLIED_ONE.match(text, start):

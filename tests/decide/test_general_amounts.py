@@ -109,3 +109,17 @@ def test_a_change_is_no_level(text):
 )
 def test_a_level_is_no_change(text):
     assert not is_change(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "months"),
+    [("a 30-year loan", 360), ("a year and a half", 18), ("half a year", 6), ("五年", 60), ("两年半", 30), ("半年", 6)],
+)
+def test_years_are_read_as_months(text, months):
+    (number,) = Said(text, TODAY).numbers
+    assert number.values(Parameter("term_months", "integer")) == [months]
+
+
+@pytest.mark.parametrize(("text", "values"), [("住两晚", [2]), ("四星以上", [4]), ("三星的电视", []), ("上半年", [])])
+def test_a_chinese_numeral_is_a_number_before_its_counter(text, values):
+    assert [number.value for number in Said(text, TODAY).numbers] == values

@@ -22,11 +22,11 @@ _DISCOUNT = re.compile(
 )
 _OFF_AFTER = re.compile(r" (?:off|discount)\b")
 _OFF_BEFORE = re.compile(r"(?:discount of|reduced by|优惠|便宜|降价|减)了? ?$")
-_NEXT_WORD = re.compile(rf" ?([a-z]+|{PHYSICAL_UNIT}|个月|[吨年元块])")
-_UNIT = rf"(?P<unit>{PHYSICAL_UNIT})(?![a-z])"
+_NEXT_WORD = re.compile(rf"[ -]?([a-z]+|{PHYSICAL_UNIT}|个月|[吨年元块])")
+_UNIT = rf"(?P<unit>{PHYSICAL_UNIT}|years?|年)(?![a-z])"
 _OF_A_UNIT = re.compile(rf"(?: of)?(?: an?)? {_UNIT}")  # after "half" or "three quarters"
 _WITH_A_HALF = re.compile(rf" ?{_UNIT}(?:半| and a half)")  # after a number
-_HALVES = re.compile(rf"(?:(?P<one>\ban? )|半){_UNIT}(?(one) and a half)")  # with no number at all
+_HALVES = re.compile(rf"(?:(?P<one>\ban? )|(?<![上下])半){_UNIT}(?(one) and a half)")  # with no number at all
 _ONE = re.compile(r"\ban? (lit(?:re|er)|kilo(?:gram)?|metre|mile|inch|ounce)\b")  # "a foot" and "a meter" are things
 _BEFORE_A_RATE = re.compile(r" (?:[a-z]+ )?")  # between a number and the "a kilo" of "2 euros a kilo"
 # 六块八 is 6.8 yuan, and 一米七五 is 1.75 metres.
