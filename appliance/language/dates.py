@@ -33,10 +33,21 @@ _NEAR_DAYS = {
     2: "(?:the )?day after tomorrow|(?<![然之以最])[后後]天(?![气氣])",
     3: "大[后後]天",
 }
-_YEARS = {"前": -2, "去": -1, "今": 0, "明": 1, "后": 2, "last": -1, "this": 0, "next": 1}
+YEARS = {"前": -2, "去": -1, "今": 0, "明": 1, "后": 2, "last": -1, "this": 0, "next": 1}
+_NO_NOUN = "(?! (?!at |for |in |and |to |from |please)[a-z])"
+# Feasts with a fixed day. A bare "Christmas" is as often a season, or a kind of light.
+_FEASTS = {
+    (1, 1): "new year'?s day|元旦",
+    (2, 14): "valentine'?s day|情人节",
+    (10, 31): f"(?<=on )halloween{_NO_NOUN}",
+    (12, 24): "christmas eve|平安夜",
+    (12, 25): f"christmas day|(?<=on )christmas{_NO_NOUN}|圣诞节",
+    (12, 26): "boxing day",
+    (12, 31): "new year'?s eve|跨年夜",
+}
 _RECENT = timedelta(90)  # a date with no year that passed so lately is meant, and not next year's
 
-_MONTH = (
+MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
 )
@@ -53,7 +64,7 @@ _COUNT = r"(?P<count>\d{1,4}|(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty[ -])
 _SPAN = rf"{_COUNT} (?P<unit>day|week|fortnight|month|year)s?"
 _ZH_NUMBER = r"(?:\d{1,4}|[零一二两三四五六七八九十百]{1,5})"
 _ZH_WEEK = "(?:[周週]|星期|[礼禮]拜)"
-_ZH_SHIFT = "(?P<shift>下下|上上|(?<![一以])下|(?<![早晚马])上|[这這本])[个個]?"
+ZH_SHIFT = "(?P<shift>下下|上上|(?<![一以])下|(?<![早晚马])上|[这這本])[个個]?"
 _ZH_DAY = rf"(?P<day>{_ZH_NUMBER}) ?[日号號]"
 _BEFORE_TODAY = re.compile(r"(?:today(?: is|'s date is|'s|,)?|今天是) $|今天是$")
 _AROUND_TODAY = re.compile(r"\bit(?:'s| is) $"), re.compile(",? today")
@@ -138,19 +149,25 @@ def _number(word: str) -> int:
     return 1 if word in ("a", "an") else int(numerals_to_digits(word))
 
 
+def month_number(word: str) -> int:
+    return _MONTHS.index(word[:3]) + 1 if word[:3] in _MONTHS else _number(word)
+
+
 def _add_months(day: date, months: int) -> date:
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
     return date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1]))
 
 
 def _calendar_day(match: re.Match[str], today: date) -> date:
+    return _in_year(match, today, month_number(match["month"]), _number(match["day"]))
+
+
+def _in_year(match: re.Match[str], today: date, month: int, day: int) -> date:
     parts = match.groupdict()
-    month = _MONTHS.index(parts["month"][:3]) + 1 if parts["month"][:3] in _MONTHS else _number(parts["month"])
-    day = _number(parts["day"])
     if parts.get("year"):
         return date(_number(parts["year"]), month, day)
-    if parts.get("which_year"):
-        return date(today.year + _YEARS[parts["which_year"]], month, day)
+    if which_year := parts.get("which_year") or parts.get("zh_year"):
+        return date(today.year + YEARS[which_year], month, day)
     earliest = today - _RECENT
     year = earliest.year + ((month, day) < (earliest.month, earliest.day))
     while (month, day) == (2, 29) and not calendar.isleap(year):
@@ -166,13 +183,13 @@ def _slashed_day(match: re.Match[str], _: date) -> date:
     return date(int(match["year"]), month, day)
 
 
-def _shift(word: str) -> int:
+def shift_of(word: str) -> int:
     return {"next": 1, "last": -1, "after next": 2}.get(word, word.count("下") - word.count("上"))
 
 
 def _day_of_month(match: re.Match[str], today: date) -> date:
     day, shift = _number(match["day"]), match.groupdict().get("shift")
-    return _add_months(today, _shift(shift) if shift else day < today.day).replace(day=day)
+    return _add_months(today, shift_of(shift) if shift else day < today.day).replace(day=day)
 
 
 def _weekday(match: re.Match[str], today: date) -> date:
@@ -185,7 +202,7 @@ def _weekday(match: re.Match[str], today: date) -> date:
         return today + timedelta(ahead % 7 or 7)
     if not shift or (shift == "this" and not names_week):
         return today + timedelta(ahead % 7)
-    return today + timedelta(ahead + 7 * _shift(shift))
+    return today + timedelta(ahead + 7 * shift_of(shift))
 
 
 def _counted(match: re.Match[str], today: date) -> date:
@@ -201,18 +218,22 @@ def _near(days: int) -> "_Resolve":
     return lambda _, today: today + timedelta(days)
 
 
+def _feast(month: int, day: int) -> "_Resolve":
+    return lambda match, today: _in_year(match, today, month, day)
+
+
 _Resolve = Callable[[re.Match[str], date], date]
 _PATTERNS: list[tuple[str, _Resolve]] = [
     (r"(?P<year>[12]\d{3})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?:t(?=\d))?", _calendar_day),
     (r"(?P<year>20\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)", _calendar_day),
     (r"(?P<first>\d\d?)([-/.])(?P<second>\d\d?)\2(?P<year>[12]\d{3})", _slashed_day),
-    (rf"{_BEFORE_DATE}{_MONTH} ?(?:the )?{_DAY}{_YEAR}", _calendar_day),
-    (rf"{_BEFORE_DATE}(?:the )?{_DAY} (?:of )?{_MONTH}{_YEAR}", _calendar_day),
+    (rf"{_BEFORE_DATE}{MONTH} ?(?:the )?{_DAY}{_YEAR}", _calendar_day),
+    (rf"{_BEFORE_DATE}(?:the )?{_DAY} (?:of )?{MONTH}{_YEAR}", _calendar_day),
     # The first day of "10 to 21 May".
-    (rf"(?<=between )(?:the )?{_DAY}(?= and (?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}{_YEAR})", _calendar_day),
-    (rf"(?:the )?{_DAY}(?= ?(?:to|until|-|–) ?(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}{_YEAR})", _calendar_day),
+    (rf"(?<=between )(?:the )?{_DAY}(?= and (?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}{_YEAR})", _calendar_day),
+    (rf"(?:the )?{_DAY}(?= ?(?:to|until|-|–) ?(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}{_YEAR})", _calendar_day),
     (rf"(?:the )?{_DAY} of (?P<shift>this|next|last) month", _day_of_month),
-    (r"(?<=on )the (?P<day>\d\d?(?:st|nd|rd|th))(?! (?!at |for |in |and |to |from |please)[a-z])", _day_of_month),
+    (rf"(?<=on )the (?P<day>\d\d?(?:st|nd|rd|th)){_NO_NOUN}", _day_of_month),
     (rf"(?:(?:this )?(?P<shift>this|next|last|coming|upcoming) (?:week,? (?:on )?)?)?{_WEEKDAY}", _weekday),
     (rf"{_WEEKDAY},? (?:of )?(?P<shift>this|next|last) week", _weekday),
     (rf"{_WEEKDAY} (?P<shift>after next)", _weekday),
@@ -223,13 +244,14 @@ _PATTERNS: list[tuple[str, _Resolve]] = [
         rf"(?P<month>1[0-2]|0?[1-9]|十[一二]?|[一二三四五六七八九]) ?月 ?{_ZH_DAY}",
         _calendar_day,
     ),
-    (rf"{_ZH_SHIFT}月的?{_ZH_DAY}", _day_of_month),
-    (rf"(?<!每)(?:{_ZH_SHIFT})?{_ZH_WEEK}的?(?P<weekday>[一二三四五六日]|天(?![气氣]))(?![次共])", _weekday),
+    (rf"{ZH_SHIFT}月的?{_ZH_DAY}", _day_of_month),
+    (rf"(?<!每)(?:{ZH_SHIFT})?{_ZH_WEEK}的?(?P<weekday>[一二三四五六日]|天(?![气氣]))(?![次共])", _weekday),
     (
         rf"(?P<count>{_ZH_NUMBER}) ?[个個]?(?P<unit>天|{_ZH_WEEK}|(?<=[个個])月|年)[以之]?(?P<direction>[后後前])",
         _counted,
     ),
     *((words, _near(days)) for days, words in _NEAR_DAYS.items()),
+    *((rf"(?:(?P<zh_year>[前去今明后])年的?)?(?:{words}){_YEAR}", _feast(*day)) for day, words in _FEASTS.items()),
 ]
 # A match neither begins nor ends inside a Latin word or a number. Chinese may touch either.
 _INSIDE = r"(?:(?<=[a-z])[a-z]|(?<=\d)\d)"

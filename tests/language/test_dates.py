@@ -107,3 +107,18 @@ def test_any_text_gives_spans_in_order(text, today):
     edges = [edge for said in find_dates(text, today) for edge in (said.start, said.end)]
     assert edges == sorted(edges)
     assert all(0 <= edge <= len(text) for edge in edges)
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("on valentine's day", ["2031-02-14"]),
+        ("read on christmas eve", ["2030-12-24"]),
+        ("new years day 2033", ["2033-01-01"]),
+        ("明年元旦", ["2032-01-01"]),
+        ("the christmas lights", []),
+        ("turn on christmas lights", []),
+    ],
+)
+def test_feasts_with_a_fixed_day(text, found):
+    assert days(text) == found

@@ -16,6 +16,7 @@ from appliance.decide.general.iso_codes import is_no_code, is_typed, named_codes
 from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.mending import mend
 from appliance.decide.general.numbers import Number, plain
+from appliance.decide.general.periods import period_arguments
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import holds_set, said_set
 from appliance.decide.general.standards import standard_of
@@ -65,6 +66,8 @@ def review(tool: Tool, written: dict[str, Any], said: Said, implied: Implied, se
     arguments = settled | mend(fresh, {name: value for name, value in written.items() if name not in settled}, said)
     standings = {p: standing(p, arguments[p.name], said) for p in fresh.parameters if p.name in arguments}
     standings |= {p: "unsaid" for p in standings if p.type == "boolean" and is_only_quoted(p, arguments, said)}
+    period = period_arguments(fresh, said)
+    standings |= {p: "said" for p in standings if arguments[p.name] == period.get(p.name)}
     kept = settled | {p.name: arguments[p.name] for p, found in standings.items() if found == "said"}
     spare = unused_numbers(tool, kept, said)
     misread = []

@@ -13,6 +13,7 @@ _LAYOUT = re.compile(rf"(?<![a-z]){_FIELD}([-/.]?){_FIELD}(?:\2{_FIELD})?(?![a-s
 NUMERIC_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _WRITTEN = re.compile(rf"(?P<day>{NUMERIC_DATE}|20\d{{6}})(?P<time>[T ]\d\d?:\d\d.*)?", re.ASCII)
 _MIDNIGHT = re.compile(r"[T ]00:00(?::00(?:\.0+)?)?Z?")
+_TAKES_TIME = re.compile(r"date[-_ ]?(?:and )?time|hh:|\d\d:\d\d")
 _WANTS_TIME = re.compile(r"time|iso|rfc|hh|\d:\d\d|时间")
 
 
@@ -21,6 +22,10 @@ def takes_date(parameter: Parameter) -> bool:
         return False
     spelled_out = "yyyy" in parameter.description.lower()
     return parameter.format in ("date", "date-time") or spelled_out or bool(_NAME.search(parameter.name))
+
+
+def takes_time(parameter: Parameter) -> bool:
+    return bool(_TAKES_TIME.search(f"{parameter.name} {parameter.description} {parameter.format}".lower()))
 
 
 def read_date(value: str) -> list[date]:

@@ -12,6 +12,7 @@ from appliance.decide.general.clock import settle_times
 from appliance.decide.general.copies import as_said
 from appliance.decide.general.durations import said_duration
 from appliance.decide.general.iso_codes import settle_codes
+from appliance.decide.general.periods import settle_period
 from appliance.decide.general.places import with_short_region
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import settle_sets
@@ -32,7 +33,7 @@ _OFF_NAME = re.compile(r"(?<![a-z])off(?![a-z])|discount|reduction")
 
 def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
     arguments = written
-    for settle in (settle_sets, _settle_dates, settle_times, settle_codes, unswap, settle_bounds):
+    for settle in (settle_sets, _settle_dates, settle_period, settle_times, settle_codes, unswap, settle_bounds):
         arguments = settle(tool, arguments, said)
     for parameter in tool.parameters:
         value = arguments.get(parameter.name)

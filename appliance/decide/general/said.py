@@ -13,8 +13,9 @@ from appliance.decide.general.numbers import DIGITS, Number, plain, read_numbers
 from appliance.decide.general.words import name_words, stems
 from appliance.language import numbers_zh as zh
 from appliance.language.dates import SaidDate, find_dates
+from appliance.language.periods import SaidPeriod, find_periods
 from appliance.language.text import fold, is_chinese, split_words
-from appliance.language.times import find_times
+from appliance.language.times import SaidTime, find_times
 from appliance.language.weekdays import find_weekdays
 from appliance.tools import Parameter
 
@@ -34,6 +35,7 @@ class Said:
         self.text = fold(request).text
         self.split = split_words(self.text)
         self.dates = find_dates(self.text, today)
+        self.periods = find_periods(self.text, today)
         self.times = find_times(self.text)
         self.weekdays = find_weekdays(self.text)
         self.numbers, self.days = read_numbers(self.text, self.dates)
@@ -45,7 +47,7 @@ class Said:
         self._all = " ".join([self.text, self._earlier, *(day.day.isoformat() for day in self.dates)])
         self._stems = set(stems(f"{self._all} {self.source}")) | {plain(number.value) for number in self.numbers}
 
-    def words(self, part: Number | SaidDate) -> str:
+    def words(self, part: Number | SaidDate | SaidPeriod) -> str:
         return self.text[part.start : part.end]
 
     def has_scale_word(self, number: Number) -> bool:
@@ -63,7 +65,8 @@ class Said:
 
     def _without_moments(self, parameter: Parameter) -> str:
         text = self.text
-        for part in self.dates if _is_part(_OF_TIME, parameter) else [*self.dates, *self.times]:
+        moments: list[SaidDate | SaidTime] = [*self.dates, *([] if _is_part(_OF_TIME, parameter) else self.times)]
+        for part in moments:
             text = text[: part.start] + " " * (part.end - part.start) + text[part.end :]
         return f"{text} {self._earlier}"
 

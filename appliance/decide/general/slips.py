@@ -5,13 +5,12 @@ from collections import Counter
 from typing import Any
 
 from appliance.decide.general.clock import minutes_of, times_held
-from appliance.decide.general.days import read_date
+from appliance.decide.general.days import read_date, takes_time
 from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
 from appliance.tools import Parameter, Tool
 
-_TAKES_TIME = re.compile(r"date[-_ ]?(?:and )?time|hh:|\d\d:\d\d")
 _MULTIPLYING = re.compile(
     r"\b(?:twice|twins|double|triple|both|each|all|another|again|pair|couple|same)\b|[再各都双倍]"
 )
@@ -22,7 +21,7 @@ def drops_a_time(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     texts = [item for value in arguments.values() for item in _items(value) if isinstance(item, str)]
     if not said.times or any(times_held(text, said) for text in texts):
         return False
-    values = (str(arguments.get(parameter.name, "")) for parameter in tool.parameters if _takes_time(parameter))
+    values = (str(arguments.get(parameter.name, "")) for parameter in tool.parameters if takes_time(parameter))
     return any(read_date(value) and not minutes_of(value) for value in values)
 
 
@@ -37,10 +36,6 @@ def repeats_an_item(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     if not repeated or _MULTIPLYING.search(said.text) or unused_numbers(tool, arguments, said):
         return False
     return any(0 < _times_said(parameter, item, said) < count for parameter, item, count in repeated)
-
-
-def _takes_time(parameter: Parameter) -> bool:
-    return bool(_TAKES_TIME.search(f"{parameter.name} {parameter.description} {parameter.format}".lower()))
 
 
 def _times_said(parameter: Parameter, item: str | float, said: Said) -> int:

@@ -12,6 +12,7 @@ from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.flags import keeps_refused_flag
 from appliance.decide.general.iso_codes import doubles_a_code
+from appliance.decide.general.periods import ignores_period
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.slips import drops_a_time, repeats_an_item
@@ -25,6 +26,7 @@ _DOUBTS = (
     picks_against_words,
     keeps_refused_flag,
     crosses_a_bound,
+    ignores_period,
     drops_a_time,
     repeats_an_item,
     doubles_a_code,
