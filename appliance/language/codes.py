@@ -21,12 +21,13 @@ class Named(NamedTuple):
 class _Table(NamedTuple):
     by_name: dict[str, Codes]
     by_code: dict[str, Codes]
+    english: dict[Codes, str]
     longest: dict[str, int]  # the most words in a name, by its first
 
 
 def find_named(kind: Kind, words: list[Word]) -> list[Named]:
     """The longest name wins, so that 印度尼西亚 is not India."""
-    (by_name, _, longest), found, start = _table(kind), [], 0
+    (by_name, _, _, longest), found, start = _table(kind), [], 0
     while start < len(words):
         ends = range(min(start + longest.get(words[start].stem, 0), len(words)), start, -1)
         end = next((end for end in ends if _key(words[start:end]) in by_name), None)
@@ -42,12 +43,17 @@ def look_up(kind: Kind, code_or_name: str) -> Codes:
     return table.by_code.get(code_or_name.upper()) or table.by_name.get(_name_key(code_or_name), ())
 
 
+def english_name(kind: Kind, code: str) -> str | None:
+    return _table(kind).english.get(look_up(kind, code))
+
+
 @cache  # read only once a tool asks for a code
 def _table(kind: Kind) -> _Table:
     listed = msgspec.toml.decode(files(__package__).joinpath("codes.toml").read_bytes())[kind]
-    table = _Table({}, {}, {})
+    table = _Table({}, {}, {}, {})
     for key, names in listed.items():
         codes = tuple(key.upper().split())
+        table.english[codes] = names[0]
         table.by_code.update(dict.fromkeys(codes, codes))
         table.by_name.update(dict.fromkeys(map(_name_key, names), codes))
     for words in sorted(map(str.split, table.by_name), key=len):

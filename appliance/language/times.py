@@ -20,7 +20,12 @@ _HOUR_FIRST = re.compile(
 _RANGE = re.compile(r"(\d\d?)-(\d\d)(?= ?[ap])")  # 9-11am
 _SHORT_BEFORE = re.compile(r"(?:\b(five|ten|twenty(?:[ -]five)?|5|10|20|25) (?:to|before) |差(\w{1,3}?)[分刻])$")
 _SHORT_AFTER = re.compile(r"差(\w{1,3}?)[分刻]")
-_DAY_PART_AFTER = re.compile(r"(?: (?:in the|this|at|tomorrow))? (?:morning|afternoon|evening|(?:to)?night)\b")
+_DAY_PART = r"(?:morning|afternoon|evening|(?:to)?night)s?"
+_DAY_PART_AFTER = re.compile(
+    rf"(?: (?:in the|this|at|on|each|every|tomorrow|yesterday|last))?(?: [a-z]{{3,7}}day)? {_DAY_PART}\b"
+)
+# "Move the morning run to 5:30" is no such case, so only "at" may stand between.
+_DAY_PART_BEFORE = re.compile(rf"\b{_DAY_PART},? (?:at|by|around) $|(?:[早晚]上|[上下]午|[每今明]晚)都?在$")
 _EARLY = re.compile(r"(?<![a-z])a\.?m\b|morning|凌晨|[清明]?早|清晨|上午")
 _LATE = re.compile(r"(?<![a-z])p\.?m\b|afternoon|evening|下午|傍晚")
 _NIGHT = re.compile("night|晚|夜")
@@ -47,6 +52,8 @@ def find_times(text: str) -> list[SaidTime]:
             times.append(SaidTime(found.start + hours.start(2), end, _readings(int(hours[2]), 0, words)))
         elif clock := _read_clock(words):
             readings = _readings(*clock, words)
+            if len(readings) > 1 and (part := _DAY_PART_BEFORE.search(text, 0, found.start)):
+                readings = _readings(*clock, part[0])
             # "Ten to three" may also be a span that ends at three.
             if short := _SHORT_BEFORE.search(text, 0, found.start) or _SHORT_AFTER.match(text, end):
                 lacking = (_number(short[short.lastindex or 0]) or 0) * (15 if short[0].endswith("刻") else 1)

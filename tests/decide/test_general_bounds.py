@@ -51,3 +51,17 @@ def test_a_lone_bound_is_asked_about_but_minutes_are_no_bound():
 
 def test_a_lower_bound_above_the_upper_is_asked_about():
     assert crosses_a_bound(SEARCH, {"min_price": 90, "max_price": 40}, Said("90, 40", TODAY))
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("no older than 4", {"max_age": 4}, {"min_age": 4}),
+        ("2023 onwards", {"first_year": 2023}, {"last_year": 2023}),
+        ("no later than 2023", {"last_year": 2023}, {"first_year": 2023}),
+    ],
+)
+def test_ages_and_years_have_bounds_too(text, right, wrong):
+    names = "min_age", "max_age", "first_year", "last_year"
+    tool = Tool("find_vines", parameters=tuple(Parameter(name, "integer") for name in names))
+    assert checked(text, tool, right) == checked(text, tool, wrong) == right

@@ -431,6 +431,7 @@ def test_a_verb_names_its_state():
     ("text", "parameter", "first", "second"),
     [
         ("weigh 40 grams, sorry, 45", GRAMS, 40, 45),
+        ("weigh 40 grams, or no, 45", GRAMS, 40, 45),
         ("weigh 40 grams. Better make that 45", GRAMS, 40, 45),
         ("称40克，不对，45克", GRAMS, 40, 45),
         ("称40克，还是45克吧", GRAMS, 40, 45),
@@ -463,3 +464,10 @@ def test_the_repair_fills_a_number_only_from_those_left_over(text, is_kept, monk
     attempt = Attempt(None, None, [], text, Said(text, TODAY))
     monkeypatch.setattr(attempt, "resume", lambda *_: draft(label=label, seats=6))
     assert ("seats" in attempt.repair(draft(label=label), [hall]).arguments) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("written", "value"), [("发送延违", "发送延迟"), ("发送延迟了", "发送延迟了"), ("发送延误", "发送延误")]
+)
+def test_a_character_that_is_wrong_in_its_last_byte_is_set_back(written, value):
+    assert kept("发布“发送延迟”", PLACE, written) == value

@@ -86,3 +86,9 @@ def test_a_denied_value_or_one_of_two_is_noticed(parameter, value, agreeing, con
     tool = Tool("do", parameters=(parameter,))
     assert not picks_against_words(tool, {parameter.name: value}, Said(agreeing, TODAY))
     assert picks_against_words(tool, {parameter.name: value}, Said(contradicting, TODAY))
+
+
+@pytest.mark.parametrize("text", ["is the gate open?", "close the gate"])
+def test_a_verb_at_the_end_of_a_name_counts_if_the_description_begins_with_it(text):
+    assert is_not_asked_for(Tool("gate_open", "Opens the gate."), {}, Said(text, TODAY))
+    assert not is_not_asked_for(Tool("gate_open", "Whether it is open."), {}, Said(text, TODAY))

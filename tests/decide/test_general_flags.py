@@ -26,6 +26,7 @@ def outcome(text, name, arguments, default=None):
         ("add_sugar", "tea, and don't forget the sugar", "tea, hold the sugar"),
         ("sugar", "no milk, sugar please", "tea without any sugar"),
         ("extra_rinse", "no extra soap, but an extra rinse", "skip the extra rinse"),
+        ("clearance", "with clearance stock", "hide the clearance stock"),
         ("assignPublicIp", "public ip: yes", "public ip: no"),
         ("signature_required", "a signature is needed", "a signature is not needed"),
         ("加冰", "别忘了加冰", "不要加冰"),

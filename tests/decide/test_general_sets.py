@@ -20,6 +20,10 @@ SCHOOL_DAY = Parameter("day", "string", required=True, enum=WEEK[:5])
 ROOMS = Parameter("rooms", "array", enum=("hall", "study", "attic", "dining_room"))
 
 
+def numbered(description):
+    return Parameter("days", "array", items="integer", description=description)
+
+
 def checked(text, parameters, written):
     return review(Tool("do", parameters=parameters), written, Said(text, TODAY), lambda *_: True, {}).arguments
 
@@ -32,6 +36,10 @@ def is_doubted(text, parameter, items):
     ("text", "parameter", "written", "value"),
     [
         ("on weekdays", DAYS, ["MO"], list(WEEK[:5])),
+        ("on Wednesdays", numbered("0 for Sunday, 1 for Monday and so on."), [1], [3]),
+        ("周末", numbered("1 for Monday through 7 for Sunday."), [5, 6], [6, 7]),
+        ("Monday and Sunday", numbered("Monday is 0."), [1], [0, 6]),
+        ("周五", numbered("1表示周日"), [5], [6]),
         ("周末", DAYS, None, ["SA", "SU"]),
         ("on Friday and Monday", DAYS, ["FR", "MO"], ["FR", "MO"]),
         ("tomorrow", SCHOOL_DAY, "MO", "TH"),
@@ -93,3 +101,8 @@ def test_days_that_an_earlier_turn_gave_are_not_thrown_away():
 def test_an_answer_may_be_a_set():
     assert read_value(DAYS, Said("just weekends", TODAY)) == ["SA", "SU"]
     assert read_value(DAYS, Said("what will the weather be like in town this weekend", TODAY)) is None
+
+
+@pytest.mark.parametrize("description", ["1 for Monday.", "Days of the week.", "3 for Monday, 5 for Sunday."])
+def test_sundays_number_is_not_guessed(description):
+    assert settle_sets(Tool("do", parameters=(numbered(description),)), {}, Said("on Sundays", TODAY)) == {}

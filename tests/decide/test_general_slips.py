@@ -1,4 +1,4 @@
-"""Lost times and repeated items, with no model."""
+"""Lost times, numbers and items, and repeated items, with no model."""
 
 from datetime import date
 
@@ -13,6 +13,7 @@ START = Parameter("start", "string", format="date-time")
 DAY = Parameter("day", "string", description="As YYYY-MM-DD.")
 HOUR = Parameter("hour", "string", description="As HH:MM.")
 ITEMS = Parameter("items", "array")
+BUDGET = Parameter("budget", "integer")
 MARKS = Parameter("marks", "array", items="integer")
 
 
@@ -29,6 +30,10 @@ def outcome(text, parameters, arguments):
         ("tomorrow at 3pm", (START, HOUR), {"start": "2031-01-30", "hour": "15:00"}, {"start": "2031-01-30"}),
         ("milk and eggs", (ITEMS,), {"items": ["milk", "eggs"]}, {"items": ["milk", "eggs", "milk"]}),
         ("4, 4 and 7", (MARKS,), {"marks": [4, 4, 7]}, {"marks": [4, 4, 7, 7]}),
+        ("4, 5 and 7", (MARKS,), {"marks": [4, 5, 7]}, {"marks": [4, 7]}),
+        ("milk, eggs and rye", (ITEMS,), {"items": ["milk", "eggs", "rye"]}, {"items": ["milk", "rye"]}),
+        ("牛奶、鸡蛋和面包", (ITEMS,), {"items": ["牛奶", "鸡蛋", "面包"]}, {"items": ["牛奶", "面包"]}),
+        ("milk, budget 20", (ITEMS, BUDGET), {"items": ["milk"], "budget": 20}, {"items": ["milk"]}),
     ],
 )
 def test_a_slip_is_asked_about(text, parameters, right, wrong):
@@ -41,9 +46,11 @@ def test_a_slip_is_asked_about(text, parameters, right, wrong):
     [
         ("tomorrow at 3pm", DAY, "2031-01-30"),
         ("tomorrow", START, "2031-01-30T00:00:00"),
+        ("milk, no eggs, rye", ITEMS, ["milk", "rye"]),
+        ("milk for my 3 cats", ITEMS, ["milk"]),
         ("two lattes", ITEMS, ["latte", "latte"]),
         ("a latte for each of us", ITEMS, ["latte", "latte"]),
     ],
 )
-def test_a_plain_date_and_a_counted_item_are_no_slips(text, parameter, value):
+def test_what_is_no_slip(text, parameter, value):
     assert outcome(text, (parameter,), {parameter.name: value}) == "call"

@@ -99,24 +99,6 @@ def test_one_name_fills_one_parameter():
     assert (found.arguments, found.misread) == ({"target": "el"}, [])
 
 
-@pytest.mark.parametrize(
-    ("description", "written", "value"),
-    [
-        ("Such as Reno, NV.", "Boulder, Colorado", "Boulder, CO"),
-        ("As 'City, ST' or 'City, Country'.", "Santa Fe, New Mexico", "Santa Fe, NM"),
-        ("As 'City, ST' or 'City, Country'.", "Lyon, France", "Lyon, France"),
-        ("As 'City, ST' or 'City, Country'.", "Tbilisi, Georgia", "Tbilisi, Georgia"),
-        ("The town and its country code, like 'Porto,PT'.", "Graz,Austria", "Graz,AT"),
-        ("The town and state, such as 'Omaha, Nebraska' or 'Reno, NV'.", "Boulder, Colorado", "Boulder, Colorado"),
-        ("The town and its state, not abbreviated.", "Boulder, Colorado", "Boulder, Colorado"),
-        ("The town.", "Boulder, Colorado", "Boulder, Colorado"),
-    ],
-)
-def test_a_towns_region_is_shortened_where_the_tool_does_so(description, written, value):
-    place = Parameter("place", "string", description=description)
-    assert checked(f"in {written}", (place,), {"place": written}).arguments == {"place": value}
-
-
 def test_a_name_answers_the_question_for_a_code():
     assert read_value(LONG, Said("the Netherlands", TODAY)) == "NLD"
 

@@ -12,21 +12,24 @@ from appliance.tools import Parameter, Tool
 Side = Literal["lower", "upper"]
 
 _NAMES: dict[str, Side] = {"min": "lower", "minimum": "lower", "max": "upper", "maximum": "upper"}
-_ABOVE = "over|above|(?:more|higher|greater|bigger|larger|longer) than|超过|高于|大于|多于"
-_BELOW = "under|below|(?:less|fewer|lower|cheaper|smaller|shorter) than|低于|小于|少于"
+# These name a bound only as a pair.
+_PAIRED: dict[str, Side] = _NAMES | {"first": "lower", "earliest": "lower", "last": "upper", "latest": "upper"}
+_ABOVE = "over|above|(?:more|higher|greater|bigger|larger|longer|heavier|later) than|超过|高于|大于|多于"
+_BELOW = "under|below|(?:less|fewer|lower|cheaper|smaller|shorter|lighter|earlier) than|低于|小于|少于"
 _COMPARISON = re.compile(rf"(?<![a-z])(?:(?P<above>{_ABOVE})|{_BELOW}) ?[$€£¥]?$")
 _NEGATION = re.compile(
     r"\b(?:no|not|nothing|never|none|without|cannot|cant|dont|wont|skip\w*|hid\w+|exclud\w+|ignor\w+|leave out)\b"
     r"|n't|[不别]"
 )
 _BEFORE: dict[Side, str] = {
-    "lower": "at least|minimum(?: of)?|至少|最[低少]",
-    "upper": "at most|up to|within|max(?:imum)?(?: of)?|不到|最[高多]",
+    "lower": "at least|since|minimum(?: of)?|至少|最[低少]",
+    "upper": "at most|up to|until|within|max(?:imum)?(?: of)?|不到|最[高多]",
 }
 _AFTER: dict[Side, str] = {
-    "lower": r"(?:or|and) (?:more|higher|above|over|up|better)\b|[及或]?以上",
-    "upper": r"(?:or|and) (?:less|fewer|lower|below|under)\b|at most|tops\b|[及或]?(?:以[下内]|之内)",
+    "lower": r"(?:or|and) (?:more|higher|above|over|up|better|later)\b|onwards?\b|[及或]?以上",
+    "upper": r"(?:or|and) (?:less|fewer|lower|below|under|earlier)\b|at most|tops\b|[及或]?(?:以[下内]|之内)",
 }
+_FIRST_YEAR = 1000
 _CLAUSE_END = re.compile(r"[,;!?。]|\. |\b(?:and|but)\b")
 # "Warn me above 30" and "heat when it is below 18" name the other side of the bound that they set.
 _CONDITION = re.compile(
@@ -69,21 +72,23 @@ def _side_of(tool: Tool, parameter: Parameter) -> Side | None:
     if parameter.type not in ("integer", "number"):
         return None
     words = name_words(parameter.name)
-    counted = words if _twin(tool, parameter) else words[:1] if len(words) > 1 else []
-    return next((_NAMES[word] for word in counted if word in _NAMES), None)
+    names, counted = (_PAIRED, words) if _twin(tool, parameter) else (_NAMES, words[:1] if len(words) > 1 else [])
+    return next((names[word] for word in counted if word in names), None)
 
 
 def _twin(tool: Tool, parameter: Parameter) -> Parameter | None:
     """The other bound of the same thing."""
     words = name_words(parameter.name)
     for other in (p for p in tool.parameters if p.type == parameter.type):
-        if {_NAMES.get(word) for word in set(words) ^ set(name_words(other.name))} == {"lower", "upper"}:
+        if {_PAIRED.get(word) for word in set(words) ^ set(name_words(other.name))} == {"lower", "upper"}:
             return other
     return None
 
 
 def _said_side(number: Number, said: Said) -> Side | None:
     clause = _CLAUSE_END.split(said.text[: number.start])[-1]
+    if number.value < _FIRST_YEAR:  # "older than" is above an age, and below a year
+        clause = clause.replace("older than", "more than").replace("younger than", "less than")
     is_denied = bool(_NEGATION.search(clause.removesuffix("不到")))
     if comparison := _COMPARISON.search(clause):
         if not is_denied:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from appliance.decide.general import days
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import is_said_time
+from appliance.decide.general.clock_forms import wants_more_than_a_time
 from appliance.decide.general.durations import said_duration
 from appliance.decide.general.flags import flag_words, is_only_quoted, is_turned_down
 from appliance.decide.general.iso_codes import is_no_code, is_typed, named_codes
@@ -113,7 +114,7 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
     if value == said_duration(parameter, value, said):
         return "said"
     time_said = is_said_time(value, said)
-    if time_said is False:
+    if time_said is False or wants_more_than_a_time(parameter, value):
         return "false"
     if readings := days.read_date(value):
         # "In 2019" names no one day to the code, and the model's reading of it stands.

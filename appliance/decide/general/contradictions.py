@@ -21,7 +21,7 @@ def is_not_asked_for(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     for value in arguments.values():
         if isinstance(value, str) and (span := said.locate(value)):  # such words may be a message's own
             text = text[: span[0]] + " " * (span[1] - span[0]) + text[span[1] :]
-    return is_only_talk(text, verb) or _says_opposite(tool, text)
+    return is_only_talk(text, verb) or _says_opposite(tool, verb, text)
 
 
 def picks_against_words(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
@@ -36,9 +36,10 @@ def picks_against_words(tool: Tool, arguments: dict[str, Any], said: Said) -> bo
     return False
 
 
-def _says_opposite(tool: Tool, text: str) -> bool:
+def _says_opposite(tool: Tool, verb: str, text: str) -> bool:
     words = name_words(tool.name)
-    verb = next((word for word in words if word in ("on", "off")), "") if words[0] in ("turn", "switch") else words[0]
+    if verb in ("turn", "switch"):
+        verb = next((word for word in words if word in ("on", "off")), "")
     # A tool that speaks of both may do both.
     about = " ".join([*words, tool.description, *(f"{p.description} {p.enum}" for p in tool.parameters)]).lower()
     sides = [(own, other) for pair in OPPOSITES for own, other in (pair, pair[::-1]) if re.fullmatch(own, verb)]

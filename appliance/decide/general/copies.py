@@ -3,6 +3,7 @@
 import json
 import re
 from difflib import get_close_matches
+from operator import ne
 
 from anyascii import anyascii
 
@@ -14,6 +15,7 @@ from appliance.tools import Parameter
 _IDENTIFIER = re.compile(r"[a-z][a-z\d-]*(?:[._/]+[a-z\d-]+)+", re.ASCII | re.IGNORECASE)
 _EXACT_PARTS = re.compile(r"\d+|\.\w+$")
 _ALIKE = 0.85
+_LAST_BYTE = 0x3F  # the bits of a character that UTF-8 puts there
 _DRIVE = re.compile(r"\b[A-Za-z]:\\")
 
 
@@ -22,6 +24,8 @@ def as_said(parameter: Parameter, value: str, said: Said) -> str:
         return value
     if path := _with_backslashes(value, said):
         return path
+    if is_chinese(value) and not said.has_text(value) and (chinese := _with_right_characters(value, said)):
+        return chinese
     # The model corrects the spelling of a file's name, and so names another file.
     if _IDENTIFIER.fullmatch(value) and not said.has_text(value) and value not in parameter.description:
         alike = [name for name in _IDENTIFIER.findall(said.request) if _may_be_respelt(name, value)]
@@ -45,6 +49,16 @@ def as_said(parameter: Parameter, value: str, said: Said) -> str:
 def _may_be_respelt(name: str, value: str) -> bool:
     """Another number or extension is another file on purpose: clip.mp3 made from clip.mp4."""
     return abs(len(name) - len(value)) <= 1 and _EXACT_PARTS.findall(name) == _EXACT_PARTS.findall(value)
+
+
+def _with_right_characters(value: str, said: Said) -> str | None:
+    """A rare character is written in pieces, and the model may get its last byte wrong: 违 for 迟."""
+    pattern = "".join(
+        f"[{chr(ord(char) & ~_LAST_BYTE)}-{chr(ord(char) | _LAST_BYTE)}]" if is_chinese(char) else re.escape(char)
+        for char in value
+    )
+    alike = (text for text in re.findall(pattern, said.request) if 2 * sum(map(ne, text, value)) <= len(value))
+    return next(alike, None)
 
 
 def _with_backslashes(value: str, said: Said) -> str | None:

@@ -12,7 +12,7 @@ from appliance.decide.general.words import stems
 from appliance.tools import Tool
 
 _SECOND_THOUGHT = (
-    r"(?:sorry|oops|typo|actually|correction|no wait|(?:wait|no)(?=,)|or rather|scratch that|i meant?"
+    r"(?:sorry|oops|typo|actually|correction|no wait|(?:wait|(?:or )?no)(?=,)|or rather|scratch that|i meant?"
     r"|i mis(?:read|counted|typed|spoke)|(?:better )?make (?:that|it(?= \d)))\b|[哦啊]不|不对"
     r"|[说写打记]错了|还是(?=[^,。]{1,10}吧)"
 )

@@ -9,14 +9,16 @@ from appliance.decide.general.amounts import in_own_unit
 from appliance.decide.general.bounds import settle_bounds
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import settle_times
+from appliance.decide.general.clock_forms import on_own_clock
 from appliance.decide.general.copies import as_said
 from appliance.decide.general.durations import said_duration
 from appliance.decide.general.iso_codes import settle_codes
 from appliance.decide.general.periods import settle_period
-from appliance.decide.general.places import with_short_region
+from appliance.decide.general.places import settle_towns
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import settle_sets
 from appliance.decide.general.swaps import unswap
+from appliance.decide.general.weekday_values import weekday_values
 from appliance.tools import Parameter, Tool
 
 _WANTS_FRACTION = re.compile(
@@ -37,7 +39,7 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
         arguments = settle(tool, arguments, said)
     for parameter in tool.parameters:
         value = arguments.get(parameter.name)
-        if value is None or (parameter.enum and parameter.type != "integer"):
+        if value is None or (parameter.enum and parameter.type != "integer") or weekday_values(parameter):
             continue
         if parameter.type == "integer" and len(codes := said_choices(parameter, said)) == 1:
             arguments[parameter.name] = value if said.has_number(parameter, value) else next(iter(codes))
@@ -49,9 +51,9 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
             arguments[parameter.name] = [_as_share(parameter, item, said) for item in value]
         elif parameter.type == "string":
             duration = said_duration(parameter, value, said)
-            text = duration or with_short_region(parameter, as_said(parameter, value, said))
+            text = duration or on_own_clock(parameter, as_said(parameter, value, said), said)
             arguments[parameter.name] = text if _fits(parameter, text) else value
-    return _in_own_zone(arguments)
+    return _in_own_zone(settle_towns(tool, arguments, said))
 
 
 def _in_own_zone(arguments: dict[str, Any]) -> dict[str, Any]:

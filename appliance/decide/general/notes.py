@@ -6,6 +6,7 @@ from appliance.decide.general.choices import said_choices
 from appliance.decide.general.days import takes_date
 from appliance.decide.general.numbers import plain
 from appliance.decide.general.periods import period_arguments
+from appliance.decide.general.places import town_notes
 from appliance.decide.general.said import Said
 from appliance.language.text import is_chinese
 from appliance.tools import Tool
@@ -23,6 +24,8 @@ def with_notes(said: Said, tools: Sequence[Tool]) -> str:
         notes |= {said.words(day): day.day.isoformat() for day in said.dates if day.relative}
     for given in filter(None, (period_arguments(tool, said) for tool in tools)):
         notes[said.words(said.periods[0])] = " to ".join(given.values())
+    for tool in tools:
+        notes |= town_notes(tool, said)
     for number in said.numbers:
         if (is_chinese(said.words(number)) and number.unit != "seconds") or said.has_scale_word(number):
             notes[said.words(number)] = plain(number.value) + ("%" if number.unit == "percent" else "")

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from datetime import date
+from functools import cached_property
 
 from anyascii import anyascii
 
@@ -16,6 +17,7 @@ from appliance.language.dates import SaidDate, find_dates
 from appliance.language.periods import SaidPeriod, find_periods
 from appliance.language.text import fold, is_chinese, split_words
 from appliance.language.times import SaidTime, find_times
+from appliance.language.towns import SaidTown, find_chinese_towns, name_key
 from appliance.language.weekdays import find_weekdays
 from appliance.tools import Parameter
 
@@ -47,7 +49,12 @@ class Said:
         self._all = " ".join([self.text, self._earlier, *(day.day.isoformat() for day in self.dates)])
         self._stems = set(stems(f"{self._all} {self.source}")) | {plain(number.value) for number in self.numbers}
 
-    def words(self, part: Number | SaidDate | SaidPeriod) -> str:
+    @cached_property
+    def towns(self) -> list[SaidTown]:
+        """Those named in Chinese."""
+        return find_chinese_towns(self.text)
+
+    def words(self, part: Number | SaidDate | SaidPeriod | SaidTown) -> str:
         return self.text[part.start : part.end]
 
     def has_scale_word(self, number: Number) -> bool:
@@ -110,10 +117,13 @@ class Said:
         return sum(word in self._stems for word in words) / len(words) if words else 0.0
 
     def locate(self, value: str) -> tuple[int, int] | None:
-        """Where the request has this value, as it is or in Chinese characters that sound so."""
+        """Where the request has this value, as it is, as a town's Chinese name or in characters that sound so."""
         wanted = fold(value).text.strip()
         if span := _find(wanted, self.text):
             return span
+        for found in self.towns:
+            if name_key(found.town.english) == name_key(wanted.partition(",")[0]):
+                return found.start, found.end
         sounds = re.sub(r"[ '-]", "", wanted.partition(",")[0])
         for start in range(len(self.text) if is_chinese(self.text) else 0):
             end, heard = start, ""

@@ -8,11 +8,11 @@ from msgspec import Struct
 from appliance.decide.general.choices import is_denied, named_choices
 from appliance.decide.general.days import takes_date
 from appliance.decide.general.said import Said
+from appliance.decide.general.weekday_values import weekday_values
 from appliance.decide.general.words import name_words
-from appliance.language.weekdays import WEEK, Days, weekday_named
+from appliance.language.weekdays import WEEK, Days
 from appliance.tools import Parameter, Scalar, Tool
 
-_WORKING_WEEK = 5  # an enum with fewer weekdays than this may be of something else
 _ALL_BUT = re.compile(
     r"\b(?:all|every[a-z]*)(?: [a-z]+){0,3}?,? (?:except(?: for)?|but(?: not)?|apart from|other than|excluding) "
 )
@@ -70,11 +70,11 @@ def misreads_set(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether a list that code could not settle has other weekdays than were said, or a value that was denied."""
     for parameter in tool.parameters:
         items = arguments.get(parameter.name)
-        if not (parameter.enum and isinstance(items, list)) or _leaves_out(parameter):
+        if not isinstance(items, list) or _leaves_out(parameter):
             continue
         if (found := said_set(parameter, said)) and holds_set(items, found):
             continue
-        if (week := _week(parameter)) and said.weekdays:
+        if (week := weekday_values(parameter)) and said.weekdays:
             phrases = [WEEK - p.days if is_denied(said, p.start) else p.days for p in said.weekdays]
             if {day for day, value in week.items() if value in items} not in [*phrases, frozenset().union(*phrases)]:
                 return True
@@ -83,14 +83,8 @@ def misreads_set(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     return False
 
 
-def _week(parameter: Parameter) -> dict[int, Scalar]:
-    """The parameter's value for each weekday, if it lists nothing else."""
-    week = {day: value for value in parameter.enum if (day := weekday_named(str(value))) is not None}
-    return week if len(week) == len(parameter.enum) >= _WORKING_WEEK else {}
-
-
 def _said_weekdays(parameter: Parameter, said: Said) -> SaidSet | None:
-    if not (week := _week(parameter)):
+    if not (week := weekday_values(parameter)):
         return None
     phrases: list[tuple[int, int, Days]] = [(phrase.start, phrase.end, phrase.days) for phrase in said.weekdays]
     if not phrases and parameter.type != "array":  # "from tomorrow" does not say on which days a thing repeats

@@ -1,12 +1,15 @@
-"""Notices a call that has lost a said time of day, or has an item more often than it was said. The user is asked."""
+"""Notices a call that has lost a said time, number or listed item, or has an item too often. The user is asked."""
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import Any
 
+from appliance.decide.general.choices import is_denied
 from appliance.decide.general.clock import minutes_of, times_held
 from appliance.decide.general.days import read_date, takes_time
-from appliance.decide.general.leftovers import unused_numbers
+from appliance.decide.general.leftovers import unused_numbers, unused_words
+from appliance.decide.general.numbers import DIGITS
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
 from appliance.tools import Parameter, Tool
@@ -14,6 +17,8 @@ from appliance.tools import Parameter, Tool
 _MULTIPLYING = re.compile(
     r"\b(?:twice|twins|double|triple|both|each|all|another|again|pair|couple|same)\b|[再各都双倍]"
 )
+_AND = r"(?:,? (?:and|or|plus|then) |, ?|[、和跟与及]|还有)"
+_ITEM_BETWEEN = re.compile(rf"['\"]?{_AND}['\"]?(?P<item>(?:[\w.-]+ )??(?P<noun>[\w.-]+))['\"]?{_AND}['\"]?")
 
 
 def drops_a_time(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
@@ -23,6 +28,14 @@ def drops_a_time(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
         return False
     values = (str(arguments.get(parameter.name, "")) for parameter in tool.parameters if takes_time(parameter))
     return any(read_date(value) and not minutes_of(value) for value in values)
+
+
+def drops_a_number(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether one in digits is left over, and a parameter that could take it. One in words is more often talk."""
+    empty = [p for p in tool.parameters if p.name not in arguments and p.type in ("integer", "number") and not p.enum]
+    spare = (n for n in unused_numbers(tool, arguments, said) if DIGITS.search(said.words(n)))
+    is_whole = all(p.name in arguments for p in tool.parameters if p.required)
+    return is_whole and any(number.values(parameter) for number in spare for parameter in empty)
 
 
 def repeats_an_item(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
@@ -36,6 +49,21 @@ def repeats_an_item(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     if not repeated or _MULTIPLYING.search(said.text) or unused_numbers(tool, arguments, said):
         return False
     return any(0 < _times_said(parameter, item, said) < count for parameter, item, count in repeated)
+
+
+def skips_an_item(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether a list has "milk" and "bread" from "milk, eggs and bread", and no value has the eggs."""
+    lists = (p for p in tool.parameters if isinstance(arguments.get(p.name), list))
+    spans = (sorted(_spans(parameter, arguments[parameter.name], said)) for parameter in lists)
+    gaps = (_ITEM_BETWEEN.fullmatch(said.text, a[1], b[0]) for found in spans for a, b in pairwise(found))
+    skipped = [set(stems(gap["item"])) for gap in gaps if gap and not is_denied(said, gap.start("noun"))]
+    return any(words and words <= unused_words(tool, arguments, said) for words in skipped)
+
+
+def _spans(parameter: Parameter, items: list[Any], said: Said) -> set[tuple[int, int]]:
+    if parameter.items == "string":
+        return set(filter(None, map(said.locate, items)))
+    return {(n.start, n.end) for n in said.numbers if any(n.gives(parameter, item) for item in items)}
 
 
 def _times_said(parameter: Parameter, item: str | float, said: Said) -> int:

@@ -55,10 +55,11 @@ _IRREGULAR_PAST = {
 
 
 def acting_verb(tool: Tool) -> str | None:
-    """The verb that a tool's name begins with, if calling the tool changes something."""
+    """The verb of a tool that changes something: its name's first word, or another that begins its description."""
     words = name_words(tool.name)
     reads = not _READING.isdisjoint(words) or _DESCRIBES_READING.match(tool.description)
-    return words[0] if words and re.fullmatch(ACTING, words[0]) and not reads else None
+    verbs = words[:1] + [word for word in words if re.match(rf"{word}(?:e?s| an?| the) ", tool.description.lower())]
+    return None if reads else next((verb for verb in verbs if re.fullmatch(ACTING, verb)), None)
 
 
 def is_look_up(tool: Tool) -> bool:

@@ -13,9 +13,10 @@ from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.flags import keeps_refused_flag
 from appliance.decide.general.iso_codes import doubles_a_code
 from appliance.decide.general.periods import ignores_period
+from appliance.decide.general.places import misplaces_a_town
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
-from appliance.decide.general.slips import drops_a_time, repeats_an_item
+from appliance.decide.general.slips import drops_a_number, drops_a_time, repeats_an_item, skips_an_item
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
 _DOUBTS = (
@@ -28,8 +29,11 @@ _DOUBTS = (
     crosses_a_bound,
     ignores_period,
     drops_a_time,
+    drops_a_number,
     repeats_an_item,
+    skips_an_item,
     doubles_a_code,
+    misplaces_a_town,
 )
 
 
