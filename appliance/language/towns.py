@@ -45,15 +45,15 @@ def town_named(name: str) -> Town | None:
 
 def find_chinese_towns(text: str) -> list[SaidTown]:
     """In order. The longest name wins."""
-    found = []
-    for run in _CHINESE.finditer(text):
-        start = run.start()
-        while start < run.end():
-            ends = range(min(start + _LONGEST_CHINESE, run.end()), start + 1, -1)
-            end = next((end for end in ends if text[start:end] in _chinese_names()), None)
-            if end and (town := town_named(text[start:end])):
-                found.append(SaidTown(start, end, town))
-            start = end or start + 1
+    found: list[SaidTown] = []
+    for pair in re.finditer("(?=([一-鿿]{2}))", text):
+        start = pair.start()
+        if (found and start < found[-1].end) or f"\n{pair[1]}" not in _chinese_names():
+            continue
+        ends = range(min(start + _LONGEST_CHINESE, len(text)), start + 1, -1)
+        end = next((end for end in ends if f"\n{text[start:end]}\t" in _chinese_names()), None)
+        if end and (town := town_named(text[start:end])):
+            found.append(SaidTown(start, end, town))
     return found
 
 
@@ -63,5 +63,6 @@ def _table() -> bytes:
 
 
 @cache
-def _chinese_names() -> frozenset[str]:
-    return frozenset(name.decode() for name in re.findall(rb"\n([\x80-\xff]+)\t", _table()))
+def _chinese_names() -> str:
+    """Each after a line break and before a tab."""
+    return b"".join(re.findall(rb"\n[\x80-\xff]+\t", _table())).decode()

@@ -57,11 +57,17 @@ def test_a_lower_bound_above_the_upper_is_asked_about():
     ("text", "right", "wrong"),
     [
         ("no older than 4", {"max_age": 4}, {"min_age": 4}),
+        ("60 or more", {"rate_from": 60}, {"rate_to": 60}),
         ("2023 onwards", {"first_year": 2023}, {"last_year": 2023}),
         ("no later than 2023", {"last_year": 2023}, {"first_year": 2023}),
     ],
 )
 def test_ages_and_years_have_bounds_too(text, right, wrong):
-    names = "min_age", "max_age", "first_year", "last_year"
+    names = "min_age", "max_age", "first_year", "last_year", "rate_from", "rate_to"
     tool = Tool("find_vines", parameters=tuple(Parameter(name, "integer") for name in names))
     assert checked(text, tool, right) == checked(text, tool, wrong) == right
+
+
+def test_from_may_be_above_to():
+    lift = Tool("call_lift", parameters=(Parameter("from_floor", "integer"), Parameter("to_floor", "integer")))
+    assert not crosses_a_bound(lift, {"from_floor": 5, "to_floor": 2}, Said("from 5 to 2", TODAY))

@@ -471,3 +471,27 @@ def test_the_repair_fills_a_number_only_from_those_left_over(text, is_kept, monk
 )
 def test_a_character_that_is_wrong_in_its_last_byte_is_set_back(written, value):
     assert kept("发布“发送延迟”", PLACE, written) == value
+
+
+@pytest.mark.parametrize(("text", "value"), [("at f37b2d4", "f37b2d4"), ("f37b2d or f37b2d4", "f37b2d")])
+def test_a_code_gets_its_last_digit_back(text, value):
+    assert kept(text, PLACE, "f37b2d") == value
+
+
+@pytest.mark.parametrize(("layout", "value"), [("DD/MM", "04/03"), ("MM-DD", "03-04"), ("DD.MM.YY", "04.03.31")])
+@pytest.mark.parametrize("written", ["2031-03-04", "03/04"])
+def test_a_date_with_no_year_or_half_of_one(layout, value, written):
+    assert kept("on the 4th of March", Parameter("born", "string", description=f"As {layout}."), written) == value
+
+
+def test_a_temperature_scale_as_a_letter():
+    found = check("用华氏度", [Parameter("scale", "string", enum=("C", "F"))], {"scale": "F"})
+    assert found.arguments == {"scale": "F"}
+
+
+def test_kilograms_as_tonnes():
+    assert kept("load 400 kg", Parameter("tonnes", "number"), 400) == 0.4
+
+
+def test_a_short_date_that_was_typed_stays_beside_another_day():
+    assert kept("note today: born 25/03", Parameter("born", "string", description="As DD/MM."), "25/03") == "25/03"

@@ -78,7 +78,7 @@ def test_a_region_with_no_such_town_is_asked_about(text, value, is_doubted):
     assert misplaces_a_town(tool(EITHER), {"place": value}, Said(text, TODAY)) == is_doubted
 
 
-@pytest.mark.parametrize("written", ["Houston, TX", "Houston", "Seattle, WA", "休斯敦"])
+@pytest.mark.parametrize("written", ["Houston, TX", "Houston", "Seattle, WA", "休斯敦", "休斯敦, USA"])
 def test_a_chinese_name_gives_the_english_one(written):
     assert checked("休斯敦的潮汐", EITHER, written) == "Houston, TX"
 

@@ -14,6 +14,7 @@ DAY = Parameter("day", "string", description="As YYYY-MM-DD.")
 HOUR = Parameter("hour", "string", description="As HH:MM.")
 ITEMS = Parameter("items", "array")
 BUDGET = Parameter("budget", "integer")
+GUESTS = Parameter("guests", "integer")
 MARKS = Parameter("marks", "array", items="integer")
 
 
@@ -33,6 +34,8 @@ def outcome(text, parameters, arguments):
         ("4, 5 and 7", (MARKS,), {"marks": [4, 5, 7]}, {"marks": [4, 7]}),
         ("milk, eggs and rye", (ITEMS,), {"items": ["milk", "eggs", "rye"]}, {"items": ["milk", "rye"]}),
         ("牛奶、鸡蛋和面包", (ITEMS,), {"items": ["牛奶", "鸡蛋", "面包"]}, {"items": ["牛奶", "面包"]}),
+        ("a budget of 20 for 3 guests", (BUDGET, GUESTS), {"budget": 20, "guests": 3}, {"budget": 20}),
+        ("for 3 guests", (BUDGET, GUESTS), {"guests": 3}, {"budget": 3}),
         ("milk, budget 20", (ITEMS, BUDGET), {"items": ["milk"], "budget": 20}, {"items": ["milk"]}),
     ],
 )

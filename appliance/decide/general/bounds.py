@@ -13,7 +13,14 @@ Side = Literal["lower", "upper"]
 
 _NAMES: dict[str, Side] = {"min": "lower", "minimum": "lower", "max": "upper", "maximum": "upper"}
 # These name a bound only as a pair.
-_PAIRED: dict[str, Side] = _NAMES | {"first": "lower", "earliest": "lower", "last": "upper", "latest": "upper"}
+_PAIRED: dict[str, Side] = _NAMES | {
+    "first": "lower",
+    "earliest": "lower",
+    "from": "lower",
+    "last": "upper",
+    "latest": "upper",
+    "to": "upper",
+}
 _ABOVE = "over|above|(?:more|higher|greater|bigger|larger|longer|heavier|later) than|超过|高于|大于|多于"
 _BELOW = "under|below|(?:less|fewer|lower|cheaper|smaller|shorter|lighter|earlier) than|低于|小于|少于"
 _COMPARISON = re.compile(rf"(?<![a-z])(?:(?P<above>{_ABOVE})|{_BELOW}) ?[$€£¥]?$")
@@ -50,6 +57,7 @@ def settle_bounds(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, 
 def crosses_a_bound(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether a bound is on the other side than was said, or the lower one is above the upper."""
     lower = [p for p in tool.parameters if p.name in arguments and _side_of(tool, p) == "lower"]
+    lower = [p for p in lower if "from" not in name_words(p.name)]  # a lift may go from floor 5 to floor 2
     pairs = [(arguments[p.name], arguments.get(twin.name)) for p in lower if (twin := _twin(tool, p))]
     return any(most is not None and least > most for least, most in pairs) or bool(_crossed(tool, arguments, said))
 

@@ -113,6 +113,8 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
         return "said" if not outranked and (share >= 0.5 or said.has_code(value)) else "unsaid"
     if value == said_duration(parameter, value, said):
         return "said"
+    if days.short_layout(parameter) and (written := {days.write_date(parameter, day.day) for day in said.dates}):
+        return "said" if value in written or said.has_text(value) else "false"
     time_said = is_said_time(value, said)
     if time_said is False or wants_more_than_a_time(parameter, value):
         return "false"

@@ -14,6 +14,7 @@ _OTHER_NAMES = {
     "fahrenheit": "[华華]氏度?|°f",
     "kelvin": "开尔文|开氏度",
 }
+_SCALES = {name[0].upper(): name for name in _OTHER_NAMES}
 _MEANS = r" (?:for|is|means|represents|indicates|denotes|stands for|corresponds to) | ?[=:(–] ?|\) | - |表示|代表"
 # "0 for off, 1 for eco", "1=low, 2=high", and in a list "1 oak, 2 ash" or "1 corresponds to oak, 2 to ash"
 _CODE = re.compile(
@@ -37,8 +38,11 @@ def said_choices(parameter: Parameter, said: Said) -> dict[Scalar, str]:
 def named_choices(parameter: Parameter, said: Said) -> dict[Scalar, tuple[int, int]]:
     """Where the request has each of an enum's strings or of a standard's codes, be it wanted or denied."""
     spans: dict[Scalar, tuple[int, int]] = dict(named_codes(parameter, said).items())
-    for value in parameter.enum:
-        if isinstance(value, str) and len(value) > 1 and stems(value) and (span := _find(value, said)):
+    names = {value: value for value in parameter.enum if isinstance(value, str)}
+    if len(names) > 1 and all(value.upper() in _SCALES for value in names):
+        names = {value: _SCALES[value.upper()] for value in names}
+    for value, name in names.items():
+        if len(name) > 1 and stems(name) and (span := _find(name, said)):
             spans[value] = span
     return {
         value: (start, end)

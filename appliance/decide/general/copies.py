@@ -13,6 +13,7 @@ from appliance.tools import Parameter
 
 # A file, a host or a handle: letters, with a dot, a slash or an underscore inside.
 _IDENTIFIER = re.compile(r"[a-z][a-z\d-]*(?:[._/]+[a-z\d-]+)+", re.ASCII | re.IGNORECASE)
+_CODE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d-]{5,}")
 _EXACT_PARTS = re.compile(r"\d+|\.\w+$")
 _ALIKE = 0.85
 _LAST_BYTE = 0x3F  # the bits of a character that UTF-8 puts there
@@ -30,6 +31,8 @@ def as_said(parameter: Parameter, value: str, said: Said) -> str:
     if _IDENTIFIER.fullmatch(value) and not said.has_text(value) and value not in parameter.description:
         alike = [name for name in _IDENTIFIER.findall(said.request) if _may_be_respelt(name, value)]
         return next(iter(get_close_matches(value, alike, 1, _ALIKE)), value)
+    if whole_code := _uncut(value, said):
+        return whole_code
     # A letter outside ASCII is a token of its own, and the model often stops short of it.
     if not said.has_text(value) and (whole := re.search(rf"{re.escape(value)}[À-ɏ]\w?\b", said.request)):
         return whole[0]
@@ -49,6 +52,17 @@ def as_said(parameter: Parameter, value: str, said: Said) -> str:
 def _may_be_respelt(name: str, value: str) -> bool:
     """Another number or extension is another file on purpose: clip.mp3 made from clip.mp4."""
     return abs(len(name) - len(value)) <= 1 and _EXACT_PARTS.findall(name) == _EXACT_PARTS.findall(value)
+
+
+def _uncut(value: str, said: Said) -> str | None:
+    """The model stops short of the last digit of a long code: f37b2d for f37b2d4."""
+    if not _CODE.fullmatch(value):
+        return None
+    codes = set(re.findall(rf"(?<![A-Za-z\d]){re.escape(value)}[A-Za-z\d]*", said.source))
+    return next(
+        (code for code in codes if len(codes) == 1 and code[len(value) :].isdigit() and len(code) <= len(value) + 2),
+        None,
+    )
 
 
 def _with_right_characters(value: str, said: Said) -> str | None:

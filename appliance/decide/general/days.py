@@ -9,6 +9,7 @@ from appliance.tools import Parameter
 _NAME = re.compile(r"(?<![a-z])(?:date|day)|Date|日期")
 _FIELD = "(yyyy|year|mm|month|dd|day)"
 _FIELDS = {"y": "{0.year:04}", "m": "{0.month:02}", "d": "{0.day:02}"}
+_SHORT_LAYOUT = re.compile(r"(?<![a-z/.-])(?:dd[-/.]mm|mm[-/.]dd)(?:[-/.]yy)?(?![-/.]?[a-z])")
 _LAYOUT = re.compile(rf"(?<![a-z]){_FIELD}([-/.]?){_FIELD}(?:\2{_FIELD})?(?![a-su-z])")
 NUMERIC_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _WRITTEN = re.compile(rf"(?P<day>{NUMERIC_DATE}|20\d{{6}})(?P<time>[T ]\d\d?:\d\d.*)?", re.ASCII)
@@ -20,7 +21,7 @@ _WANTS_TIME = re.compile(r"time|iso|rfc|hh|\d:\d\d|时间")
 def takes_date(parameter: Parameter) -> bool:
     if parameter.scalar_type != "string" or parameter.enum:
         return False
-    spelled_out = "yyyy" in parameter.description.lower()
+    spelled_out = "yyyy" in parameter.description.lower() or bool(short_layout(parameter))
     return parameter.format in ("date", "date-time") or spelled_out or bool(_NAME.search(parameter.name))
 
 
@@ -49,6 +50,15 @@ def read_date_for(parameter: Parameter, value: str) -> list[date]:
     return [day for day in readings if value.startswith(write_date(parameter, day))] or readings
 
 
+def short_layout(parameter: Parameter) -> str | None:
+    """For `strftime`, where a date has no year or only half of one: DD/MM, or DD.MM.YY."""
+    about = parameter.description.lower()
+    if "dd" not in about or "yyyy" in about or parameter.format or takes_time(parameter):
+        return None
+    layout = _SHORT_LAYOUT.search(about)
+    return layout[0].replace("dd", "%d").replace("mm", "%m").replace("yy", "%y") if layout else None
+
+
 def has_time(value: str) -> bool:
     return bool((match := _WRITTEN.fullmatch(value)) and match["time"])
 
@@ -57,6 +67,8 @@ def write_date(parameter: Parameter, day: date, written: str = "") -> str:
     """The day in the layout that the description names, or else as YYYY-MM-DD. The model's time of day is kept."""
     if parameter.format == "date":
         return day.isoformat()
+    if short := short_layout(parameter):
+        return day.strftime(short)
     about = f"{parameter.name} {parameter.description} {parameter.format}".lower()
     time = (match["time"] or "") if (match := _WRITTEN.fullmatch(written)) else ""
     layout = next((match for match in _LAYOUT.finditer(about) if "y" in match[0].replace("day", "")), None)

@@ -83,8 +83,9 @@ def _settle_dates(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, 
             spare.sort(key=lambda day: (day.month, day.day) != (found[0].month, found[0].day))  # only its year is off
             # "From nine to five on Friday" has one day for both, but "three nights from Friday" has not.
             day = spare.pop(0) if spare else meant[-1] if days.has_time(value) else None
-        elif not value and len(dated) == len(spare) == 1 and parameter.format == "date":
-            day = spare[0]
+        elif len(dated) == len(spare) == 1:
+            is_unread = value and days.short_layout(parameter) and not said.has_text(value)
+            day = spare[0] if is_unread or (not value and parameter.format == "date") else day
         if (day := day or next(iter(found), None)) and _fits(parameter, text := days.write_date(parameter, day, value)):
             arguments[parameter.name] = text
     return arguments

@@ -38,7 +38,8 @@ def _translated(forms: dict[str, TownForm], written: dict[str, Any], said: Said)
     wrong = [name for name, span in spans.items() if not span and not said.has_text(written[name])]
     spare = [found for found in said.towns if (found.start, found.end) not in spans.values()]
     meant = {wrong[0]: spare[0]} if len(wrong) == len(spare) == 1 else {}
-    meant |= {name: found for name in forms for found in said.towns if written[name] == said.words(found)}
+    named = {said.words(found): found for found in said.towns}
+    meant |= {name: named[town] for name in forms if (town := written[name].partition(",")[0]) in named}
     return {name: _in_english(found, forms[name], said) for name, found in meant.items() if forms[name].is_english}
 
 

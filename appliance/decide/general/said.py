@@ -22,6 +22,7 @@ from appliance.language.weekdays import find_weekdays
 from appliance.tools import Parameter
 
 MAX_EARLIER = 4000  # characters of the earlier turns, from the latest back, in which a value is looked for
+MAX_TOWNS = 8
 
 _SCALE_WORD = re.compile("thousand|[mb]illion|trillion|[百千万萬亿]")
 # In the singular: `days` and `hours` are counts.
@@ -52,7 +53,7 @@ class Said:
     @cached_property
     def towns(self) -> list[SaidTown]:
         """Those named in Chinese."""
-        return find_chinese_towns(self.text)
+        return find_chinese_towns(self.text)[:MAX_TOWNS]
 
     def words(self, part: Number | SaidDate | SaidPeriod | SaidTown) -> str:
         return self.text[part.start : part.end]

@@ -1,4 +1,4 @@
-"""Notices two said values that stand in each other's parameter."""
+"""Notices said values that stand in another's parameter."""
 
 import re
 from itertools import combinations
@@ -29,6 +29,15 @@ def unswap(tool: Tool, arguments: dict[str, Any], said: Said) -> dict[str, Any]:
             if first and second and first != second and whole and _labels_crossed(one, other, first, second, said):
                 arguments[one.name], arguments[other.name] = (int(n) if n % 1 == 0 else n for n in (b, a))
     return arguments
+
+
+def holds_anothers_number(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether "40 steps" went to `count`, and `steps` is empty."""
+    numeric = [p for p in tool.parameters if p.type in ("integer", "number") and not p.enum]
+    empty = [stems(p.name) for p in numeric if p.name not in arguments]
+    sources = ((p, _source(p, arguments[p.name], said)) for p in numeric if p.name in arguments)
+    labels = ((p, stems(number.next_word)) for p, number in sources if number and number.next_word)
+    return any(label in empty and label[0] not in stems(f"{p.name} {p.description}") for p, label in labels if label)
 
 
 def _source(parameter: Parameter, value: float, said: Said) -> Number | None:

@@ -19,7 +19,7 @@ _EXAMPLE = re.compile(r"[A-Z][\w.]+, ?(?P<region>[A-Z]\w+(?: [A-Z]\w+)?)")
 _WITH = r"\b(?:city|town)>?(?:, ?<?| (?:and|followed by|plus) (?:its |the )?)"
 _WITH_STATE, _WITH_COUNTRY = re.compile(rf"{_WITH}(?:state|st)\b"), re.compile(rf"{_WITH}country\b")
 _SHORT_STATE = re.compile(
-    r"city, st\b|state code|(?:two|2)[- ]letter state|abbr\w+ state|state[^.]*[ (](?:abbr|short form)"
+    r"city, st\b|state code|(?:two|2)[- ]letter state|abbr\w+ state|state[^.]{0,80}[ (](?:abbr|short form)"
 )
 _SHORT_COUNTRY = re.compile(r"country code|code of the country")
 _IN_FULL = re.compile(r"(?:no|not|nothing|without|never) abbr|(?:spel(?:led|t)|written) out|in full")

@@ -20,7 +20,13 @@ _LENGTHS: Sizes = {
     1e3: f"{_METRE}|米",
     1e6: f"km|kilo{_METRE}|公里|千米",
 }
-_WEIGHTS: Sizes = {1e-3: "mg|milligrams?|毫克", 1: "g|grams?|克", 500: "斤", 1e3: "kg|kilos?|kilograms?|公斤|千克"}
+_WEIGHTS: Sizes = {
+    1e-3: "mg|milligrams?|毫克",
+    1: "g|grams?|克",
+    500: "斤",
+    1e3: "kg|kilos?|kilograms?|公斤|千克",
+    1e6: "tonnes?|吨",
+}
 _VOLUMES: Sizes = {1: f"ml|milli{_LITRE}|毫升", 1e3: f"l|{_LITRE}|升"}
 _MEASURES: tuple[Sizes, ...] = (
     _LENGTHS | _IMPERIAL_LENGTHS,

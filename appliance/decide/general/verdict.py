@@ -17,6 +17,7 @@ from appliance.decide.general.places import misplaces_a_town
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.slips import drops_a_number, drops_a_time, repeats_an_item, skips_an_item
+from appliance.decide.general.swaps import holds_anothers_number
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
 _DOUBTS = (
@@ -30,6 +31,7 @@ _DOUBTS = (
     ignores_period,
     drops_a_time,
     drops_a_number,
+    holds_anothers_number,
     repeats_an_item,
     skips_an_item,
     doubles_a_code,
