@@ -91,6 +91,6 @@ def test_a_chinese_name_stays_unless_english_is_wanted(description):
 
 def test_of_two_chinese_names_the_model_is_told_both_and_code_picks_none():
     text = "从奥斯陆到墨尔本"
-    notes = "(奥斯陆 = Oslo, Norway, 墨尔本 = Melbourne, Australia)"
+    notes = "(奥斯陆 = Oslo, Norway)\n(墨尔本 = Melbourne, Australia)"
     assert with_notes(Said(text, TODAY), [tool(EITHER)]) == f"{text}\n{notes}"
     assert checked(text, EITHER, "Seattle, WA") is None

@@ -1,6 +1,7 @@
 """Spells out for the model what it reads poorly: relative dates, numbers in words, and other names for a choice."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.days import takes_date
@@ -24,13 +25,13 @@ def with_notes(said: Said, tools: Sequence[Tool]) -> str:
         notes |= {said.words(day): day.day.isoformat() for day in said.dates if day.relative}
     for given in filter(None, (period_arguments(tool, said) for tool in tools)):
         notes[said.words(said.periods[0])] = " to ".join(given.values())
-    for tool in tools:
-        notes |= town_notes(tool, said)
     for number in said.numbers:
         if (is_chinese(said.words(number)) and number.unit != "seconds") or said.has_scale_word(number):
             notes[said.words(number)] = plain(number.value) + ("%" if number.unit == "percent" else "")
     for parameter in parameters:
         choices = said_choices(parameter, said).items()
         notes |= {words: str(value) for value, words in choices if is_chinese(words) and not is_chinese(str(value))}
-    lines = [f"{words} = {meaning}" for words, meaning in notes.items()][:MAX_NOTES]
-    return f"{said.request}\n({', '.join(lines)})" if lines else said.request
+    # A town's note has a comma, so the model would copy on into the next one if they shared their brackets.
+    groups = [notes, *({words: town} for words, town in town_notes(tools, said).items())]
+    lines = (", ".join(f"{words} = {meaning}" for words, meaning in islice(g.items(), MAX_NOTES)) for g in groups)
+    return "\n".join([said.request, *(f"({line})" for line in lines if line)])

@@ -1,6 +1,7 @@
 """A town with its region. The model guesses at both: "Biarritz, Spain", and Seattle for 休斯敦."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from appliance.decide.general.iso_codes import is_typed
@@ -14,10 +15,11 @@ from appliance.tools import Tool
 _PLACE = re.compile(r"(?P<town>[^,\d]+)(?:(?P<comma>, ?)(?P<region>[^,\d]+))?")
 
 
-def town_notes(tool: Tool, said: Said) -> dict[str, str]:
-    """The English for each Chinese name, if the tool wants that."""
-    forms = [form for parameter in tool.parameters if (form := town_form(parameter)) and form.is_english]
-    return {said.words(found): _in_english(found, forms[0], said) for found in said.towns if forms}
+def town_notes(tools: Sequence[Tool], said: Said) -> dict[str, str]:
+    """The English for each Chinese name, if a tool wants that."""
+    forms = (town_form(parameter) for tool in tools for parameter in tool.parameters if said.towns)
+    form = next((form for form in forms if form and form.is_english), None)
+    return {said.words(found): _in_english(found, form, said) for found in said.towns} if form else {}
 
 
 def settle_towns(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
