@@ -71,14 +71,17 @@ def test_no_region_is_added_unless_the_tool_asks_for_one(description):
         ("in Biarritz", "Biarritz, Spain", True),
         ("in Biarritz", "Biarritz, France", False),
         ("in Biarritz in Spain", "Biarritz, ES", False),
+        ("休斯敦的潮汐", "Seattle, WA", True),
+        ("休斯敦的日照", "Houston, TX", False),
+        ("洛阳的邮编", "洛阳市", False),
         ("in Nether Wallop", "Nether Wallop, Spain", False),
     ],
 )
-def test_a_region_with_no_such_town_is_asked_about(text, value, is_doubted):
+def test_another_town_or_a_region_with_no_such_town_is_asked_about(text, value, is_doubted):
     assert misplaces_a_town(tool(EITHER), {"place": value}, Said(text, TODAY)) == is_doubted
 
 
-@pytest.mark.parametrize("written", ["Houston, TX", "Houston", "Seattle, WA", "休斯敦", "休斯敦, USA"])
+@pytest.mark.parametrize("written", ["Houston, TX", "Houston", "休斯敦", "休斯敦, TX"])
 def test_a_chinese_name_gives_the_english_one(written):
     assert checked("休斯敦的潮汐", EITHER, written) == "Houston, TX"
 
@@ -89,8 +92,11 @@ def test_a_chinese_name_stays_unless_english_is_wanted(description):
     assert with_notes(Said("休斯敦的潮汐", TODAY), [tool(description)]) == "休斯敦的潮汐"
 
 
-def test_of_two_chinese_names_the_model_is_told_both_and_code_picks_none():
+def test_of_two_chinese_names_the_model_is_told_both():
     text = "从奥斯陆到墨尔本"
     notes = "(奥斯陆 = Oslo, Norway)\n(墨尔本 = Melbourne, Australia)"
     assert with_notes(Said(text, TODAY), [tool(EITHER)]) == f"{text}\n{notes}"
-    assert checked(text, EITHER, "Seattle, WA") is None
+
+
+def test_a_word_that_is_also_a_town_does_not_replace_the_models():
+    assert checked("比亚里茨的日照", EITHER, "Biarritz, France") is None

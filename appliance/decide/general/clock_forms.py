@@ -26,11 +26,9 @@ def on_own_clock(parameter: Parameter, value: str, said: Said) -> str:
         days = {day for options in said.days for day in options}
         return write_date(parameter, min(days), f"2000-01-01{gap}{hour:02}:{minute:02}") if len(days) == 1 else value
     if (shown := _TWELVE_HOURS.search(parameter.description)) and not _EITHER_CLOCK.search(about):
-        half = "pm" if hour >= 12 else "am"
+        half = ("AM", "PM") if shown["half"].isupper() else ("am", "pm")
         width = 2 if shown["hour"].lower().startswith(("0", "hh")) else 1
-        return (
-            f"{hour % 12 or 12:0{width}}:{minute:02}{shown['gap']}{half.upper() if shown['half'].isupper() else half}"
-        )
+        return f"{hour % 12 or 12:0{width}}:{minute:02}{shown['gap']}{half[hour // 12]}"
     if _ALL_HOURS.search(about) and not _HALF_DAYS.search(about) and not re.fullmatch(r"[\d:]+", value):
         return f"{hour:02}:{minute:02}" + (":00" if "hh:mm:ss" in about else "")
     return value

@@ -9,44 +9,43 @@ from appliance.decide.general.said import Said
 from appliance.decide.general.town_forms import TownForm, town_form
 from appliance.language.codes import english_name, find_named, look_up
 from appliance.language.text import is_chinese
-from appliance.language.towns import Region, SaidTown, Town, town_named
+from appliance.language.towns import Region, Town, town_named
 from appliance.tools import Tool
 
-_PLACE = re.compile(r"(?P<town>[^,\d]+)(?:(?P<comma>, ?)(?P<region>[^,\d]+))?")
+_PLACE = re.compile(r"(?P<town>[^,(\d]+)(?:(?P<comma>, ?)(?P<region>[^,\d]+))?")
 
 
 def town_notes(tools: Sequence[Tool], said: Said) -> dict[str, str]:
     """The English for each Chinese name, if a tool wants that."""
     forms = (town_form(parameter) for tool in tools for parameter in tool.parameters if said.towns)
     form = next((form for form in forms if form and form.is_english), None)
-    return {said.words(found): _in_english(found, form, said) for found in said.towns} if form else {}
+    return {said.words(found): _with_region(found.town.english, form, said) for found in said.towns} if form else {}
 
 
 def settle_towns(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
     forms = {p.name: form for p in tool.parameters if p.name in written and (form := town_form(p))}
-    arguments = written | _translated(forms, written, said)
-    return arguments | {name: _with_region(arguments[name], form, said) for name, form in forms.items()}
+    values = {name: _in_english(written[name], said) if f.is_english else written[name] for name, f in forms.items()}
+    return written | {name: _with_region(value, forms[name], said) for name, value in values.items()}
 
 
 def misplaces_a_town(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
-    """Whether the model has added a state or a country in which no such town is known."""
-    places = (_PLACE.fullmatch(str(arguments.get(p.name, ""))) for p in tool.parameters if town_form(p))
-    return any(_is_made_up(place["region"], _town(place["town"], said), said) for place in places if place)
+    """Whether the model has added a region that has no such town, or put an unsaid town for one named in Chinese.
+
+    Code does not put the named one in its place: 日照 is a city, but also sunshine.
+    """
+    values = (arguments[p.name] for p in tool.parameters if p.name in arguments and town_form(p))
+    places = list(filter(None, map(_PLACE.fullmatch, values)))
+    spans = [said.locate(place["town"]) for place in places]
+    is_left_over = any((found.start, found.end) not in spans for found in said.towns)
+    if is_left_over and not all(is_chinese(place["town"]) or said.has_text(place["town"]) for place in places):
+        return True
+    return any(_is_made_up(place["region"], _town(place["town"], said), said) for place in places)
 
 
-def _translated(forms: dict[str, TownForm], written: dict[str, Any], said: Said) -> dict[str, str]:
-    """A Chinese name gives way to the English one. So does an unsaid town, if one is wrong and one left over."""
-    spans = {name: said.locate(written[name].partition(",")[0]) for name in forms}
-    wrong = [name for name, span in spans.items() if not span and not said.has_text(written[name])]
-    spare = [found for found in said.towns if (found.start, found.end) not in spans.values()]
-    meant = {wrong[0]: spare[0]} if len(wrong) == len(spare) == 1 else {}
-    named = {said.words(found): found for found in said.towns}
-    meant |= {name: named[town] for name in forms if (town := written[name].partition(",")[0]) in named}
-    return {name: _in_english(found, forms[name], said) for name, found in meant.items() if forms[name].is_english}
-
-
-def _in_english(found: SaidTown, form: TownForm, said: Said) -> str:
-    return _with_region(found.town.english, form, said)
+def _in_english(value: str, said: Said) -> str:
+    name, comma, region = value.partition(",")
+    english = next((found.town.english for found in said.towns if said.words(found) == name), name)
+    return value if is_chinese(region) else english + comma + region
 
 
 def _with_region(value: str, form: TownForm, said: Said) -> str:
