@@ -57,7 +57,7 @@ def find_chinese_towns(text: str) -> list[SaidTown]:
     return found
 
 
-@cache  # searched as it is, since a dict of it would take ten times the memory
+@cache  # searched as it is, since a dict of it would take far more memory
 def _table() -> bytes:
     return files(__package__).joinpath("towns.tsv").read_bytes()
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from appliance.decide.general.leftovers import unused_numbers
-from appliance.decide.general.numbers import Number, time_units
+from appliance.decide.general.numbers import Number, takes_amount, time_units
 from appliance.decide.general.said import Said
 from appliance.decide.general.units import PHYSICAL_UNIT, converted, is_other_unit, names_unit
 from appliance.decide.general.words import name_words
@@ -70,7 +70,7 @@ def changes_as_levels(tool: Tool, arguments: dict[str, Any], said: Said) -> list
 
 
 def _numeric(tool: Tool, arguments: dict[str, Any]) -> list[Parameter]:
-    return [p for p in tool.parameters if p.name in arguments and p.type in ("integer", "number") and not p.enum]
+    return [p for p in tool.parameters if p.name in arguments and takes_amount(p)]
 
 
 def _sources(parameter: Parameter, value: float, said: Said) -> list[Number]:

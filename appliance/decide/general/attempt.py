@@ -19,6 +19,7 @@ from appliance.decide.general.leftovers import (
     unused_numbers,
     unused_words,
 )
+from appliance.decide.general.numbers import takes_amount
 from appliance.decide.general.said import Said
 from appliance.decide.general.template import Template, call_text
 from appliance.decide.general.words import stems
@@ -206,8 +207,7 @@ class Attempt:
         chance = written.value_probability(parameter.name)
         if _is_default(parameter, value):  # which an optional parameter has without being told
             return parameter.required
-        is_amount = parameter.type in ("integer", "number") and not parameter.enum
-        least = LIKELY_AMOUNT if is_amount and parameter.required else LIKELY_OPTIONAL
+        least = LIKELY_AMOUNT if takes_amount(parameter) and parameter.required else LIKELY_OPTIONAL
         if parameter.required and not self._writer.is_tuned:  # it had no way to leave the value out
             least = max(least, LIKELY_REQUIRED)
         if value == [] or chance < least or not unused_words(tool, passed, self._said):

@@ -16,7 +16,7 @@ from appliance.decide.general.flags import flag_words, is_only_quoted, is_turned
 from appliance.decide.general.iso_codes import is_no_code, is_typed, named_codes
 from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.mending import mend
-from appliance.decide.general.numbers import Number, plain
+from appliance.decide.general.numbers import Number, plain, takes_amount
 from appliance.decide.general.periods import period_arguments
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import holds_set, said_set
@@ -164,7 +164,7 @@ def _misreading(
         named = flag and taken.isdisjoint(flag) and said.share_said(" ".join(flag)) == 1
         # The model turns on a flag that it is asked about, even one that the user has turned down.
         return Misreading(parameter, "mentioned") if named and not is_turned_down(parameter, said) else None
-    if parameter.type not in ("integer", "number") or parameter.enum:
+    if not takes_amount(parameter):
         return None
     numbers = [n for n in spare if n.values(parameter) and (written or _is_labelled(n, parameter, said))]
     if written and not parameter.required:  # an optional number may be a default, which replaces nothing

@@ -58,11 +58,9 @@ def _uncut(value: str, said: Said) -> str | None:
     """The model stops short of the last digit of a long code: f37b2d for f37b2d4."""
     if not _CODE.fullmatch(value):
         return None
-    codes = set(re.findall(rf"(?<![A-Za-z\d]){re.escape(value)}[A-Za-z\d]*", said.source))
-    return next(
-        (code for code in codes if len(codes) == 1 and code[len(value) :].isdigit() and len(code) <= len(value) + 2),
-        None,
-    )
+    endings = set(re.findall(rf"(?<![A-Za-z\d]){re.escape(value)}([A-Za-z\d]*)", said.source))
+    ending = endings.pop() if len(endings) == 1 else ""
+    return value + ending if ending.isdigit() and len(ending) <= 2 else None
 
 
 def _with_right_characters(value: str, said: Said) -> str | None:

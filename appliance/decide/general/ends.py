@@ -8,7 +8,7 @@ from appliance.decide.general.clock import minutes_of, times_held
 from appliance.decide.general.days import read_date, read_date_for
 from appliance.decide.general.iso_codes import named_codes
 from appliance.decide.general.said import Said
-from appliance.decide.general.words import name_words
+from appliance.decide.general.words import searchable_name
 from appliance.language.times import DAY
 from appliance.tools import Parameter, Tool
 
@@ -39,7 +39,11 @@ def are_crossed(one: Parameter, other: Parameter, a: str, b: str, said: Said) ->
 def runs_backwards(tool: Tool, arguments: dict[str, Any]) -> bool:
     """Whether a dated span ends before it starts. Code cannot tell a swap from a wrong week or year, so it asks."""
     starts, ends = (
-        [moments for p in tool.parameters if pattern.search(_words(p)) and (moments := _moments(p, arguments))]
+        [
+            moments
+            for p in tool.parameters
+            if pattern.search(searchable_name(p.name)) and (moments := _moments(p, arguments))
+        ]
         for pattern in (_EARLIER_NAME, _LATER_NAME)
     )
     return len(starts) == len(ends) == 1 and min(starts[0]) > max(ends[0])
@@ -56,16 +60,12 @@ def _shape(parameter: Parameter) -> tuple[object, ...]:
     return parameter.enum, parameter.format, parameter.min_length, parameter.max_length
 
 
-def _words(parameter: Parameter) -> str:
-    return " ".join([*name_words(parameter.name), parameter.name])  # a Chinese name is searched whole
-
-
 def _is_moment(value: str) -> bool:
     return bool(read_date(value)) or minutes_of(value) is not None
 
 
 def _role_of_parameter(parameter: Parameter, value: str) -> str | None:
-    name = _words(parameter)
+    name = searchable_name(parameter.name)
     if _is_moment(value) and _EITHER_MOMENT.search(name):
         return None
     return "origin" if _ORIGIN_NAME.search(name) else "goal" if _GOAL_NAME.search(name) else None

@@ -5,7 +5,7 @@ from typing import Any
 
 from appliance.decide.general.choices import is_denied
 from appliance.decide.general.said import Said
-from appliance.decide.general.words import name_words, stems
+from appliance.decide.general.words import searchable_name, stems
 from appliance.tools import Parameter, Tool
 
 _FILLERS = frozenset(stems("include with use show enable enabled return add need assign allow allowed required 是否"))
@@ -46,7 +46,7 @@ def keeps_refused_flag(tool: Tool, arguments: dict[str, Any], said: Said) -> boo
     """Whether a flag that was turned down is on, be it written or by its default."""
     return any(
         arguments.get(parameter.name, parameter.default) is True
-        and not _NEGATIVE.search(" ".join([*name_words(parameter.name), parameter.name]))
+        and not _NEGATIVE.search(searchable_name(parameter.name))
         and is_turned_down(parameter, said)
         and not is_only_quoted(parameter, arguments, said)
         for parameter in tool.parameters

@@ -13,6 +13,7 @@ from appliance.decide.general.clock_forms import on_own_clock
 from appliance.decide.general.copies import as_said
 from appliance.decide.general.durations import said_duration
 from appliance.decide.general.iso_codes import settle_codes
+from appliance.decide.general.numbers import takes_amount
 from appliance.decide.general.periods import settle_period
 from appliance.decide.general.places import settle_towns
 from appliance.decide.general.said import Said
@@ -43,7 +44,7 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
             continue
         if parameter.type == "integer" and len(codes := said_choices(parameter, said)) == 1:
             arguments[parameter.name] = value if said.has_number(parameter, value) else next(iter(codes))
-        elif parameter.type in ("integer", "number") and not parameter.enum:
+        elif takes_amount(parameter):
             number = in_own_unit(parameter, _as_share(parameter, value, said), written, said)
             if number % 1 == 0 or parameter.type == "number":
                 arguments[parameter.name] = value if number == value else int(number) if number % 1 == 0 else number

@@ -82,6 +82,11 @@ class Number(Struct, frozen=True):
         return [self.value]
 
 
+def takes_amount(parameter: Parameter) -> bool:
+    """One number, and not from a list."""
+    return parameter.type in ("integer", "number") and not parameter.enum
+
+
 def time_units(parameter: Parameter) -> list[float]:
     """The seconds in each unit that a parameter may count in: the one that it names, or else any."""
     for words in (parameter.name, parameter.description):

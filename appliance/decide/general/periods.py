@@ -7,7 +7,7 @@ from appliance.decide.general.choices import is_denied
 from appliance.decide.general.days import takes_date, takes_time, write_date
 from appliance.decide.general.said import Said
 from appliance.decide.general.verbs import is_look_up
-from appliance.decide.general.words import name_words
+from appliance.decide.general.words import searchable_name
 from appliance.language.dates import MONTH
 from appliance.language.periods import SaidPeriod
 from appliance.tools import Parameter, Tool
@@ -84,5 +84,5 @@ def _month_layout(parameter: Parameter) -> str | None:
 
 
 def _is_edge(parameter: Parameter, name: re.Pattern[str]) -> bool:
-    is_named = name.search(" ".join([*name_words(parameter.name), parameter.name]))
+    is_named = name.search(searchable_name(parameter.name))
     return bool(is_named) and _is_plain_text(parameter) and takes_date(parameter)

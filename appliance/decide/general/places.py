@@ -7,7 +7,7 @@ from typing import Any
 from appliance.decide.general.iso_codes import is_typed
 from appliance.decide.general.said import Said
 from appliance.decide.general.town_forms import TownForm, town_form
-from appliance.language.codes import english_name, find_named, look_up
+from appliance.language.codes import Codes, english_name, find_named, look_up
 from appliance.language.text import is_chinese
 from appliance.language.towns import Region, Town, town_named
 from appliance.tools import Tool
@@ -79,7 +79,7 @@ def _town(name: str, said: Said) -> Town | None:
 
 def _meant_region(town: Town, said: Said) -> Region | None:
     """None if the request has some other region, as "Portland Maine" has."""
-    named = [found.codes[0] for kind in ("state", "country") for found in find_named(kind, said.split)]
+    named = [codes[0] for codes in _named_regions(said)]
     typed = [code for code in re.findall(r"\b[A-Z]{2}\b", said.request) if look_up("state", code)]
     return town.meant if town.meant and {*named, *typed} <= set(town.meant) else None
 
@@ -90,5 +90,9 @@ def _is_made_up(region: str | None, town: Town | None, said: Said) -> bool:
     states, countries = look_up("state", region), look_up("country", region)
     if not (states or countries) or any(known.state in states or known.country in countries for known in town.regions):
         return False
-    named = [found.codes for kind in ("state", "country") for found in find_named(kind, said.split)]
+    named = _named_regions(said)
     return not (is_typed(region, said) or states in named or countries in named)
+
+
+def _named_regions(said: Said) -> list[Codes]:
+    return [found.codes for kind in ("state", "country") for found in find_named(kind, said.split)]

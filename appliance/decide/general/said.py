@@ -11,7 +11,7 @@ from anyascii import anyascii
 from appliance.decide.general.decision import Turn
 from appliance.decide.general.definitions import to_json
 from appliance.decide.general.numbers import DIGITS, Number, plain, read_numbers
-from appliance.decide.general.words import name_words, stems
+from appliance.decide.general.words import searchable_name, stems
 from appliance.language import numbers_zh as zh
 from appliance.language.dates import SaidDate, find_dates
 from appliance.language.periods import SaidPeriod, find_periods
@@ -54,6 +54,11 @@ class Said:
     def towns(self) -> list[SaidTown]:
         """Those named in Chinese."""
         return find_chinese_towns(self.text)[:MAX_TOWNS]
+
+    @cached_property
+    def _towns_in_english(self) -> dict[str, tuple[int, int]]:
+        """Where each is first named."""
+        return {name_key(found.town.english): (found.start, found.end) for found in reversed(self.towns)}
 
     def words(self, part: Number | SaidDate | SaidPeriod | SaidTown) -> str:
         return self.text[part.start : part.end]
@@ -122,10 +127,10 @@ class Said:
         wanted = fold(value).text.strip()
         if span := _find(wanted, self.text):
             return span
-        for found in self.towns:
-            if name_key(found.town.english) == name_key(wanted.partition(",")[0]):
-                return found.start, found.end
-        sounds = re.sub(r"[ '-]", "", wanted.partition(",")[0])
+        name = wanted.partition(",")[0]
+        if self._towns_in_english and (span := self._towns_in_english.get(name_key(name))):
+            return span
+        sounds = re.sub(r"[ '-]", "", name)
         for start in range(len(self.text) if is_chinese(self.text) else 0):
             end, heard = start, ""
             while end < len(self.text) and is_chinese(self.text[end]) and sounds.startswith(heard) and heard != sounds:
@@ -136,7 +141,7 @@ class Said:
 
 
 def _is_part(words: re.Pattern[str], parameter: Parameter) -> bool:
-    about = " ".join([*name_words(parameter.name), parameter.name, parameter.description.lower()])
+    about = f"{searchable_name(parameter.name)} {parameter.description.lower()}"
     return bool(words.search(about))
 
 

@@ -9,7 +9,7 @@ from appliance.decide.general.choices import is_denied
 from appliance.decide.general.clock import minutes_of, times_held
 from appliance.decide.general.days import read_date, takes_time
 from appliance.decide.general.leftovers import unused_numbers, unused_words
-from appliance.decide.general.numbers import DIGITS
+from appliance.decide.general.numbers import DIGITS, takes_amount
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
 from appliance.tools import Parameter, Tool
@@ -32,7 +32,7 @@ def drops_a_time(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
 
 def drops_a_number(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether one in digits is left over, and a parameter that could take it. One in words is more often talk."""
-    empty = [p for p in tool.parameters if p.name not in arguments and p.type in ("integer", "number") and not p.enum]
+    empty = [p for p in tool.parameters if p.name not in arguments and takes_amount(p)]
     spare = (n for n in unused_numbers(tool, arguments, said) if DIGITS.search(said.words(n)))
     is_whole = all(p.name in arguments for p in tool.parameters if p.required)
     return is_whole and any(number.values(parameter) for number in spare for parameter in empty)

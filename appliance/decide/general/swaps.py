@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from appliance.decide.general.ends import are_crossed
-from appliance.decide.general.numbers import Number
+from appliance.decide.general.numbers import Number, takes_amount
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
 from appliance.tools import Parameter, Tool
@@ -33,7 +33,7 @@ def unswap(tool: Tool, arguments: dict[str, Any], said: Said) -> dict[str, Any]:
 
 def holds_anothers_number(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether "40 steps" went to `count`, and `steps` is empty."""
-    numeric = [p for p in tool.parameters if p.type in ("integer", "number") and not p.enum]
+    numeric = [p for p in tool.parameters if takes_amount(p)]
     empty = [stems(p.name) for p in numeric if p.name not in arguments]
     sources = ((p, _source(p, arguments[p.name], said)) for p in numeric if p.name in arguments)
     labels = ((p, stems(number.next_word)) for p, number in sources if number and number.next_word)

@@ -3,7 +3,7 @@
 import math
 import re
 
-from appliance.decide.general.words import name_words
+from appliance.decide.general.words import name_words, searchable_name
 from appliance.tools import Parameter
 
 Sizes = dict[float, str]  # a measure's units: the names of each, by its size
@@ -97,7 +97,7 @@ def _wanted_size(parameter: Parameter, sizes: Sizes) -> float | None:
 
 
 def _temperatures(value: float, scale: str, parameter: Parameter) -> list[float]:
-    texts = " ".join([*name_words(parameter.name), parameter.name]), parameter.description.lower()
+    texts = searchable_name(parameter.name), parameter.description.lower()
     wanted = next(filter(None, ([name for name, words in _SCALES.items() if words.search(t)] for t in texts)), [])
     if len(wanted) != 1:
         return []

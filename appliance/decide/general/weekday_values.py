@@ -10,27 +10,22 @@ _DAY = rf"(?P<day>{'|'.join(NAMES)}|\b(?:mon|tue|wed|thu|fri|sat|sun)\b|(?:周|�
 _NUMBER = r"(?<!\d)(?P<number>[0-7])(?!\d)"
 _MEANS = r"(?: (?:for|is|as|means|being))?[ =:(]*(?:[为是]|表示|代表)?"
 _NUMBERINGS = (re.compile(f"{_NUMBER}{_MEANS}{_DAY}"), re.compile(f"{_DAY}{_MEANS}{_NUMBER}"))
+# From Monday or from Sunday, and from 1 or from 0.
+_USUAL_WEEKS = [{day: (day + shift) % 7 + first for day in range(7)} for shift in (0, 1) for first in (1, 0)]
 
 
 def weekday_values(parameter: Parameter) -> dict[int, Scalar]:
     """Empty unless the parameter takes weekdays and nothing else. Monday's key is 0."""
     if parameter.scalar_type == "integer":
-        return {day: number for day, number in _numbered(parameter).items() if _allows(parameter, number)}
+        return {day: n for day, n in _numbered(parameter).items() if not parameter.enum or n in parameter.enum}
     week = {day: value for value in parameter.enum if (day := weekday_named(str(value))) is not None}
     return week if len(week) == len(parameter.enum) >= _WORKING_WEEK else {}
 
 
 def _numbered(parameter: Parameter) -> dict[int, int]:
-    """The only usual numbering that fits all of the description's examples."""
+    """What all usual numberings that fit the description's examples agree on."""
     found = max((list(pattern.finditer(parameter.description.lower())) for pattern in _NUMBERINGS), key=len)
     shown = {weekday_named(match["day"]): int(match["number"]) for match in found}
-    weeks = [{day: (day + shift) % 7 + first for day in range(7)} for shift in (0, 1) for first in (1, 0)]
-    fitting = [week for week in weeks if shown and shown.items() <= week.items()]
+    fitting = [set(week.items()) for week in _USUAL_WEEKS if shown and shown.items() <= week.items()]
     # "1 for Monday" leaves only Sunday open, which may be 7 or 0.
-    return {
-        day: number for week in fitting[:1] for day, number in week.items() if all(w[day] == number for w in fitting)
-    }
-
-
-def _allows(parameter: Parameter, number: int) -> bool:
-    return number in (parameter.enum or (number,))
+    return dict(sorted(set.intersection(*fitting))) if fitting else {}

@@ -23,6 +23,11 @@ def name_words(name: str) -> list[str]:
     return re.findall("[a-z]+", _CAMEL_HUMP.sub(" ", name).lower())
 
 
+def searchable_name(name: str) -> str:
+    """Its English words apart, and then itself, since a Chinese name is searched whole."""
+    return " ".join([*name_words(name), name])
+
+
 def terms(text: str) -> set[str]:
     """What a search matches: stems without numbers, and pairs of Chinese characters, which are most of its words."""
     found = [stem for stem in stems(text) if not stem.isdigit()]
