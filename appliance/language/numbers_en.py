@@ -48,7 +48,7 @@ SIGN = f"(?:minus|negative){END} ?"
 BELOW_ZERO = f" below (?:zero|0){END}"
 ORDINAL_PREFIX = r"number |no\. ?|# ?"
 AND_A_PART = re.compile(
-    f"[ -](?:and|&)[ -](?:(?:a[ -])?(half)|a[ -]quarter){END}(?![ -]way| (?:of )?an? (?:hour|minute))"
+    f"[ -](?:and|&)[ -](?:(?:a[ -])?(half)|a[ -]quarter){END}(?![ -](?:way|life)| (?:of )?an? (?:hour|minute))"
 )
 ARTICLE = re.compile("(?:(?:a )?(couple)(?: of)?|an?|another)(?= )")  # counts only before a unit
 OF_A = re.compile(f"(?: of)?(?:[ -]an?{END})?")  # between a fraction and its unit

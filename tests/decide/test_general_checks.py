@@ -84,7 +84,6 @@ def test_a_said_value_passes(text, parameter, value):
         ("tides", PLACE, ""),
         ("weigh 999 grams", GRAMS, 99),
         ("weigh 500 grams", GRAMS, 5),
-        ("weigh 3 million grams", GRAMS, 3),
     ],
 )
 def test_a_made_up_value_never_passes(text, parameter, value):

@@ -4,7 +4,8 @@ from datetime import date
 
 import pytest
 
-from appliance.decide.general.contradictions import is_not_asked_for, picks_against_words
+from appliance.decide.general.contradictions import is_not_asked_for
+from appliance.decide.general.rivals import picks_against_words
 from appliance.decide.general.said import Said
 from appliance.tools import Parameter, Tool
 
@@ -24,6 +25,7 @@ GRAMS = Parameter("grams", "integer")
         ("start_wash", "wash the towels", "stop the wash"),
         ("lock_shed", "lock the shed", "unlock the shed"),
         ("unlock_shed", "unlock the shed", "lock the shed"),
+        ("set_water_level", "water level to 5", "is the water level 5?"),
         ("turn_pump_on", "pump on", "switch off the pump"),
     ],
 )

@@ -41,6 +41,12 @@ def times_held(value: str, said: Said) -> list[SaidTime]:
     return [time for time in said.times if not held.isdisjoint(time.readings)]
 
 
+def with_time(value: str, time: SaidTime) -> str:
+    """A written time moved to a said one: to the nearest of its readings, since "7pm, sorry, 7:30" stays late."""
+    match = _WRITTEN.fullmatch(value)
+    return _rewritten(match, min(time.readings, key=lambda t: abs(t - _minutes(match)))) if match else value
+
+
 def settle_times(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
     """A time that was not said gives way to the same in the day's other half, or to the only one left over."""
     texts = {p.name: written.get(p.name, "") for p in tool.parameters if p.type == "string" and not p.enum}

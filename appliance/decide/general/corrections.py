@@ -1,4 +1,4 @@
-"""Notices a correction that a call ignores. The model often keeps the 5 of "row 5, sorry, 15"."""
+"""Notices a second thought that a call ignores. The model often keeps the 5 of "row 5, sorry, 15"."""
 
 import re
 from typing import Any
@@ -14,15 +14,35 @@ from appliance.tools import Tool
 _SECOND_THOUGHT = (
     r"(?:sorry|oops|typo|actually|correction|no wait|(?:wait|(?:or )?no)(?=,)|or rather|scratch that|i meant?"
     r"|i mis(?:read|counted|typed|spoke)|(?:better )?make (?:that|it(?= \d)))\b|[哦啊]不|不对"
-    r"|[说写打记]错了|还是(?=[^,。]{1,10}吧)"
+    r"|不(?=,)|[说写打记]错了|还是(?=[^,。]{1,10}吧)"
 )
 _CORRECTION = re.compile(rf"[,.;!?。] ?(?:{_SECOND_THOUGHT})")  # it opens a later clause
+_SECOND_LOOK = r"(?:(?:oh|no|nah|wait|hold on|actually|sorry|oops|um+|hm+|just|on second thoughts?)[,.!]* )*"
+_TAKEN_BACK = re.compile(
+    rf"(?:[,.;!?。…]| [-—]) ?(?:{_SECOND_LOOK}(?:never ?mind|nvm|(?:forget(?: about)?|scratch|ignore|disregard|leave)"
+    r" (?:it|that)|cancel that|don'?t(?: bother| do (?:it|that))?|(?:i've |i )?changed my mind|better not|maybe not)"
+    r"|[哦啊哎唉,]*(?:还是)?(?:算了|不[用要必]了|先别了?|别[了弄]了?|当我没说)(?:[吧,]|算了|不[用要]了)*)"
+    r"(?:,? (?:thanks|then|please)|,?谢谢)?[.!。 ]*$"
+)
+_UNDOING = re.compile(r"cancel|stop|abort|delete|remove|dismiss|forget|ignore|leave|取消|删除|停止")
+
+
+def is_taken_back(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether the request ends in "never mind". To a tool that cancels things, that may be the request itself."""
+    if not (ending := _TAKEN_BACK.search(said.text)) or _UNDOING.search(f"{tool.name} {tool.description}".lower()):
+        return False
+    spans = (said.locate(value) for value in arguments.values() if isinstance(value, str))
+    return not any(span and span[1] > ending.start() + 1 for span in spans)
+
+
+def correction_start(said: Said) -> int:
+    """Where the words after the last second thought begin, or 0 if there is none."""
+    return max((match.end() for match in _CORRECTION.finditer(said.text)), default=0)
 
 
 def ignores_correction(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether the call lacks what was said after the last second thought."""
-    start = max((match.end() for match in _CORRECTION.finditer(said.text)), default=0)
-    if not start:
+    if not (start := correction_start(said)):
         return False
     held = [time for value in arguments.values() if isinstance(value, str) for time in times_held(value, said)]
     corrected = next((time for time in said.times if time.start >= start), None)

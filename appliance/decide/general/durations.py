@@ -17,7 +17,8 @@ def said_duration(parameter: Parameter, value: str, said: Said) -> str | None:
     layout = _LAYOUT.search(about)
     if not (layout and _LASTING.search(about) and _WRITTEN.fullmatch(value)):
         return None
-    seconds = _only_duration(said)
+    durations = [number.value for number in said.numbers if number.unit == "seconds"]
+    seconds = durations[0] if len(durations) == 1 else 0
     written = sum(int(field) * 60**place for place, field in enumerate(reversed(value.split(":"))))
     if not seconds or seconds not in {written / 3600, written / 60, written, written * 60, written * 3600}:
         return None
@@ -26,15 +27,3 @@ def said_duration(parameter: Parameter, value: str, said: Said) -> str | None:
         count, seconds = divmod(seconds, _FIELD_SECONDS[field[0]])
         fields.append(f"{int(count):0{len(field)}}")
     return None if seconds else ":".join(fields)
-
-
-def _only_duration(said: Said) -> float | None:
-    durations = [number for number in said.numbers if number.unit == "seconds"]
-    if len(durations) != 1:
-        return None
-    (duration,) = durations
-    # The 30 of "12 minutes 30" is in the next smaller unit.
-    rest = next((n for n in said.numbers if n.start == duration.end + 1 and n.unit is None and not n.next_word), None)
-    if not rest or said.text[duration.end] != " ":
-        return duration.value
-    return duration.value + rest.value * (60 if re.search(r"(?:hour|hr)s?$", said.words(duration)) else 1)

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from itertools import product
 from typing import Any
 
 from appliance.decide.general.clock import minutes_of, times_held
@@ -26,13 +27,18 @@ _BEFORE_GOAL = re.compile(
 )
 _BEFORE_LAST_MOMENT = re.compile(r"\bthrough (?:the )?$")  # a place that is passed through is no goal
 _AFTER_GOAL = re.compile("结束|为止|截止")
+# These are no start and end, since quiet hours start when the lights go off.
+_SWITCHINGS = {"on": "on|opens?|开(?!始)", "off": "off|closes?|关"}
 
 
 def are_crossed(one: Parameter, other: Parameter, a: str, b: str, said: Said) -> bool:
     """Whether the words beside `a`, which `one` holds, point to `other`, and those beside `b` to `one`."""
     roles = _role_of_parameter(one, a), _role_of_parameter(other, b)
-    if _shape(one) != _shape(other) or set(roles) != {"origin", "goal"}:
+    if _shape(one) != _shape(other):
         return False
+    if set(roles) != {"origin", "goal"}:
+        roles = _switching_of_parameter(one), _switching_of_parameter(other)
+        return set(roles) == set(_SWITCHINGS) and roles == (_switching_at(b, said), _switching_at(a, said))
     return roles == (_role_of_value(other, b, said), _role_of_value(one, a, said))
 
 
@@ -84,3 +90,19 @@ def _role_at(start: int, end: int, text: str, is_moment: bool) -> str | None:
     if _BEFORE_GOAL.search(text, 0, start) or (is_moment and _BEFORE_LAST_MOMENT.search(text, 0, start)):
         return "goal"
     return "origin" if _AFTER_ORIGIN.match(text, end) else "goal" if _AFTER_GOAL.match(text, end) else None
+
+
+def _switching_of_parameter(parameter: Parameter) -> str | None:
+    name = searchable_name(parameter.name)
+    return next(
+        (way for way, words in _SWITCHINGS.items() if re.search(rf"(?<![a-z])(?:{words})(?![a-z])", name)), None
+    )
+
+
+def _switching_at(value: str, said: Said) -> str | None:
+    """What happens at a time: "off at 10pm", "22:00 off" or 十点关."""
+    for time, (way, words) in product(times_held(value, said), _SWITCHINGS.items()):
+        is_before = re.search(rf"\b(?:{words}) at $", said.text[: time.start])
+        if is_before or re.match(rf" ?(?:{words})(?! ?[a-z\d])", said.text[time.end :]):
+            return way
+    return None

@@ -15,6 +15,7 @@ from appliance.decide.general.durations import said_duration
 from appliance.decide.general.iso_codes import settle_codes
 from appliance.decide.general.numbers import takes_amount
 from appliance.decide.general.periods import settle_period
+from appliance.decide.general.pieces import settle_pieces
 from appliance.decide.general.places import settle_towns
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import settle_sets
@@ -54,7 +55,7 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
             duration = said_duration(parameter, value, said)
             text = duration or on_own_clock(parameter, as_said(parameter, value, said), said)
             arguments[parameter.name] = text if _fits(parameter, text) else value
-    return _in_own_zone(settle_towns(tool, arguments, said))
+    return _in_own_zone(settle_towns(tool, settle_pieces(tool, arguments, said), said))
 
 
 def _in_own_zone(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from anyascii import anyascii
 
 from appliance.decide.general.decision import Turn
 from appliance.decide.general.definitions import to_json
-from appliance.decide.general.numbers import DIGITS, Number, plain, read_numbers
+from appliance.decide.general.numbers import DIGITS, Number, plain
+from appliance.decide.general.numerals import read_numbers
 from appliance.decide.general.words import searchable_name, stems
 from appliance.language import numbers_zh as zh
 from appliance.language.dates import SaidDate, find_dates
@@ -24,7 +25,7 @@ from appliance.tools import Parameter
 MAX_EARLIER = 4000  # characters of the earlier turns, from the latest back, in which a value is looked for
 MAX_TOWNS = 8
 
-_SCALE_WORD = re.compile("thousand|[mb]illion|trillion|[百千万萬亿]")
+_SCALE_WORD = re.compile(r"thousand|grand|[mb]illion|trillion|\d[mb]n?$|[百千万萬亿]")
 # In the singular: `days` and `hours` are counts.
 _OF_DATE = re.compile(r"\b(?:year|month|day|date|season|yyyy\w*)\b|年份|月份|日期|几[月号]")
 _OF_TIME = re.compile(r"\b(?:hour|minute|time|clock|hh\w*|ratio|scale)\b|时间|[几整]点|比例")  # 1:16 reads as a time

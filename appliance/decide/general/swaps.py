@@ -7,7 +7,7 @@ from typing import Any
 from appliance.decide.general.ends import are_crossed
 from appliance.decide.general.numbers import Number, takes_amount
 from appliance.decide.general.said import Said
-from appliance.decide.general.words import stems
+from appliance.decide.general.words import parameter_stems, stems
 from appliance.tools import Parameter, Tool
 
 _CLAUSE = re.compile(r"[,;。]|\band\b")
@@ -37,7 +37,7 @@ def holds_anothers_number(tool: Tool, arguments: dict[str, Any], said: Said) -> 
     empty = [stems(p.name) for p in numeric if p.name not in arguments]
     sources = ((p, _source(p, arguments[p.name], said)) for p in numeric if p.name in arguments)
     labels = ((p, stems(number.next_word)) for p, number in sources if number and number.next_word)
-    return any(label in empty and label[0] not in stems(f"{p.name} {p.description}") for p, label in labels if label)
+    return any(label in empty and label[0] not in parameter_stems(p) for p, label in labels if label)
 
 
 def _source(parameter: Parameter, value: float, said: Said) -> Number | None:

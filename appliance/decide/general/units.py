@@ -2,8 +2,9 @@
 
 import math
 import re
+from functools import lru_cache
 
-from appliance.decide.general.words import name_words, searchable_name
+from appliance.decide.general.words import REMEMBERED, name_words, searchable_name
 from appliance.tools import Parameter
 
 Sizes = dict[float, str]  # a measure's units: the names of each, by its size
@@ -37,7 +38,8 @@ _MEASURES: tuple[Sizes, ...] = (
     {1: "kb|kilobytes?", 1e3: "mb|megabytes?", 1e6: "gb|gigabytes?", 1e9: "tb|terabytes?"},
     {1: "kb|kilobytes?", 2**10: "mb|megabytes?", 2**20: "gb|gigabytes?", 2**30: "tb|terabytes?"},
 )
-_LOCAL_VOLUME = re.compile("cups?|pints?|quarts?|gallons?|oz|ounces?")  # their size differs between countries
+KITCHEN_UNIT = "cups?|pints?|quarts?|gallons?|(?:tea|table)spoons?|tb?sp|[杯勺]"
+_LOCAL_VOLUME = re.compile(f"{KITCHEN_UNIT}|oz|ounces?")  # their size differs between countries
 _FORMULA_LETTERS = ("g", "l", "km")  # as a whole name: gravity, a length, an enzyme's constant
 _DESCRIBED = re.compile(r"(?:\bin (?=[a-z]+(?:$|[.,;)]| \())|单位[为是：:]? ?)([a-z]+|[一-鿿]+)")
 _SCALES = {
@@ -55,8 +57,8 @@ def converted(value: float, unit: str, parameter: Parameter) -> list[float]:
     if unit in _SCALES:
         return _temperatures(value, unit, parameter)
     amounts = []
-    for sizes in _MEASURES:
-        if (said := _size([unit], sizes)) and (wanted := _wanted_size(parameter, sizes)):
+    for said, wanted in zip(_said_sizes(unit), _wanted_sizes(parameter), strict=True):
+        if said and wanted:
             amount = value if said == wanted else value * said / wanted
             is_exact = (said in _IMPERIAL) == (wanted in _IMPERIAL)
             amounts += [amount] if is_exact else _roundings(amount, parameter, leeway=0)
@@ -79,6 +81,16 @@ def names_unit(text: str, unit: str) -> bool:
     return text.removesuffix("s") == unit.removesuffix("s") or any(same)
 
 
+@lru_cache(REMEMBERED)
+def _said_sizes(unit: str) -> list[float | None]:
+    return [_size([unit], sizes) for sizes in _MEASURES]
+
+
+@lru_cache(REMEMBERED)
+def _wanted_sizes(parameter: Parameter) -> list[float | None]:
+    return [_wanted_size(parameter, sizes) for sizes in _MEASURES]
+
+
 def _size(words: list[str], sizes: Sizes) -> float | None:
     """Of the only unit among the words."""
     found = [size for size, names in sizes.items() if any(re.fullmatch(names, word) for word in words)]
@@ -96,14 +108,21 @@ def _wanted_size(parameter: Parameter, sizes: Sizes) -> float | None:
     return _size(described, sizes) and _size(described + name_words(description), sizes)
 
 
-def _temperatures(value: float, scale: str, parameter: Parameter) -> list[float]:
+@lru_cache(REMEMBERED)
+def _wanted_scales(parameter: Parameter) -> tuple[list[str], bool]:
+    """Those that it names, and whether it takes a difference."""
     texts = searchable_name(parameter.name), parameter.description.lower()
     wanted = next(filter(None, ([name for name, words in _SCALES.items() if words.search(t)] for t in texts)), [])
+    return wanted, any(map(_DIFFERENCE.search, texts))
+
+
+def _temperatures(value: float, scale: str, parameter: Parameter) -> list[float]:
+    wanted, is_difference = _wanted_scales(parameter)
     if len(wanted) != 1:
         return []
     if wanted == [scale]:
         return [value]
-    freezing = 0 if any(map(_DIFFERENCE.search, texts)) else 32
+    freezing = 0 if is_difference else 32
     exact = value * 1.8 + freezing if scale == "celsius" else (value - freezing) / 1.8
     return _roundings(exact, parameter, leeway=0.5)
 

@@ -23,7 +23,7 @@ ACTING = "|".join(
         "set|turn|switch|toggle|adjust|change|move|dim|run|reset|restart|reboot|wake|install|uninstall|deploy|clear",
         "feed|water|irrigate|spray|mow|brew|boil|bake|cook|heat|preheat|cool|defrost|wash|dry|clean|vacuum|mop|flush",
         "fill|refill|drain|pour|dispense|charge|play|ring|print|send|dial|buy|sell|pay|refund|transfer|book|reserve",
-        "renew|approve|reject|block|unblock|ban|revoke|publish|submit",
+        "order|renew|approve|reject|block|unblock|ban|revoke|publish|submit",
         *(verb for pair in OPPOSITES for side in pair for verb in side.split("|") if verb not in ("on", "off")),
     ]
 )
@@ -57,7 +57,8 @@ _IRREGULAR_PAST = {
 def acting_verb(tool: Tool) -> str | None:
     """The verb of a tool that changes something: its name's first word, or another that begins its description."""
     words = name_words(tool.name)
-    reads = not _READING.isdisjoint(words) or _DESCRIBES_READING.match(tool.description)
+    names_a_reading = not _READING.isdisjoint(words) and words[0] != "set"
+    reads = names_a_reading or _DESCRIBES_READING.match(tool.description)
     verbs = words[:1] + [word for word in words if re.match(rf"{word}(?:e?s| an?| the) ", tool.description.lower())]
     return None if reads else next((verb for verb in verbs if re.fullmatch(ACTING, verb)), None)
 

@@ -6,14 +6,16 @@ from msgspec.structs import replace
 
 from appliance.decide.general.amounts import changes_as_levels, drops_a_part, keeps_other_unit
 from appliance.decide.general.bounds import crosses_a_bound
-from appliance.decide.general.contradictions import picks_against_words
-from appliance.decide.general.corrections import ignores_correction
+from appliance.decide.general.corrections import ignores_correction, is_taken_back
 from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.flags import keeps_refused_flag
 from appliance.decide.general.iso_codes import doubles_a_code
 from appliance.decide.general.periods import ignores_period
+from appliance.decide.general.pieces import keeps_a_piece
 from appliance.decide.general.places import misplaces_a_town
+from appliance.decide.general.replacements import replacements
+from appliance.decide.general.rivals import acts_on_one_of_two, picks_against_words
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.slips import drops_a_number, drops_a_time, repeats_an_item, skips_an_item
@@ -22,10 +24,13 @@ from appliance.tools import Call, InvalidCallError, Tool, validate
 
 _DOUBTS = (
     ignores_correction,
+    is_taken_back,
+    keeps_a_piece,
     keeps_other_unit,
     drops_a_part,
     misreads_set,
     picks_against_words,
+    acts_on_one_of_two,
     keeps_refused_flag,
     crosses_a_bound,
     ignores_period,
@@ -44,8 +49,12 @@ def judge(decision: ToolDecision, tool: Tool, arguments: dict[str, Any], said: S
     # Only the user knows the level that a change leads to, so it is asked for.
     changes = changes_as_levels(tool, arguments, said)
     arguments = {name: value for name, value in arguments.items() if all(name != p.name for p in changes)}
+    # Code has chosen these and not the model, so the user must agree.
+    replaced = replacements(tool, arguments, said)
+    arguments |= replaced
     doubtful = (
         decision.doubtful
+        or bool(replaced)
         or not all(parameter.required for parameter in changes)
         or runs_backwards(tool, arguments)
         or any(doubt(tool, arguments, said) for doubt in _DOUBTS)

@@ -1,8 +1,13 @@
 """Words as they are compared between a sentence, a tool's definition and a value."""
 
 import re
+from functools import lru_cache
 
 from appliance.language.text import fold, is_chinese, split_words
+from appliance.tools import Parameter
+
+# Parameters whose descriptions stay read. Each is held against every number of a request, many times over.
+REMEMBERED = 64
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _STEM_LETTERS = 5  # enough to tell words apart, and few enough that "convert" meets "conversion"
@@ -17,6 +22,11 @@ def stems(text: str) -> list[str]:
     """The stems of the words that carry meaning. A Chinese character is a word."""
     words = split_words(fold(_CAMEL_HUMP.sub(" ", text)).text)
     return [word.stem if word.stem.isdigit() else word.stem[:_STEM_LETTERS] for word in words if word.stem not in _GLUE]
+
+
+@lru_cache(REMEMBERED)
+def parameter_stems(parameter: Parameter) -> frozenset[str]:
+    return frozenset(stems(f"{parameter.name} {parameter.description}"))
 
 
 def name_words(name: str) -> list[str]:
