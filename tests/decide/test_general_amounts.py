@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from appliance.decide.general.amounts import changes_as_levels, drops_a_part, keeps_other_unit
+from appliance.decide.general.amounts import changes_as_levels, copies_a_count, drops_a_part, keeps_other_unit
 from appliance.decide.general.checks import review
 from appliance.decide.general.said import Said
 from appliance.tools import Parameter, Tool
@@ -123,3 +123,72 @@ def test_years_are_read_as_months(text, months):
 @pytest.mark.parametrize(("text", "values"), [("住两晚", [2]), ("四星以上", [4]), ("三星的电视", []), ("上半年", [])])
 def test_a_chinese_numeral_is_a_number_before_its_counter(text, values):
     assert [number.value for number in Said(text, TODAY).numbers] == values
+
+
+GRAMS = Parameter("grams", "integer", True)
+MINUTES = Parameter("minutes", "integer", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "parameter", "value"),
+    [
+        ("for 45 minutes", CELSIUS, 45),
+        ("烤40分钟", CELSIUS, 40),
+        ("at 80 percent", MINUTES, 80),
+        ("at 2000 rpm", MINUTES, 2000),
+        ("for 100 km", Parameter("percent", "integer"), 100),
+        ("10 ml", KILOS, 10),
+        ("3勺", GRAMS, 3),
+    ],
+)
+def test_a_number_that_measures_something_else_is_never_used(text, parameter, value):
+    found = review(tool(parameter), {parameter.name: value}, Said(text, TODAY), lambda *_: True, {})
+    assert (found.arguments, found.misread) == ({}, [])
+
+
+def test_the_repair_is_told_the_number_that_fits():
+    (fault,) = reviewed("25 minutes at 190 degrees", [CELSIUS], {"temp_c": 25}).misread
+    assert (fault.parameter, fault.words) == (CELSIUS, "190")
+
+
+@pytest.mark.parametrize(
+    ("text", "parameter", "value"),
+    [
+        ("within 800m", Parameter("radius", "integer", description="In metres."), 800),
+        ("r=3.5 h=10", CM, 3.5),
+        ("20度电", Parameter("kwh", "integer"), 20),
+        ("20 km", Parameter("km_per_litre", "integer"), 20),
+        ("45 minutes", LEVEL, 45),
+    ],
+)
+def test_an_unclear_measure_refuses_no_number(text, parameter, value):
+    assert reviewed(text, [parameter], {parameter.name: value}).arguments == {parameter.name: value}
+
+
+@pytest.mark.parametrize(
+    ("name", "parameter", "amount", "count"),
+    [
+        ("feed_fish", GRAMS, "give them 5", "give them 5 pellets"),
+        ("feed_fish", GRAMS, "5 grams for the fish", "feed the 5 fish"),
+        ("feed_fish", GRAMS, "5 in tank 2", "the fish in tank 5"),
+        ("feed_fish", GRAMS, "喂5克", "喂5次"),
+        ("run_pump", MINUTES, "run it for 5", "run it until 5"),
+        ("run_pump", MINUTES, "pump 5", "pump 5 for 12 minutes"),
+    ],
+)
+def test_a_count_or_a_name_is_no_amount(name, parameter, amount, count):
+    assert not copies_a_count(tool(parameter, name=name), {parameter.name: 5}, Said(amount, TODAY))
+    assert copies_a_count(tool(parameter, name=name), {parameter.name: 5}, Said(count, TODAY))
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "code"),
+    [
+        ("code 0472", "472", "0472"),
+        ("改成零八三五", "835", "0835"),
+        ("month 03", "3", "3"),
+        ("472 or 0472", "472", "472"),
+    ],
+)
+def test_a_code_keeps_its_leading_zeros(text, written, code):
+    assert reviewed(text, [Parameter("code", "string")], {"code": written}).arguments == {"code": code}

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from appliance.decide.general.contradictions import is_not_asked_for
+from appliance.decide.general.contradictions import is_not_asked_for, names_another_thing
 from appliance.decide.general.rivals import picks_against_words
 from appliance.decide.general.said import Said
 from appliance.tools import Parameter, Tool
@@ -94,3 +94,24 @@ def test_a_denied_value_or_one_of_two_is_noticed(parameter, value, agreeing, con
 def test_a_verb_at_the_end_of_a_name_counts_if_the_description_begins_with_it(text):
     assert is_not_asked_for(Tool("gate_open", "Opens the gate."), {}, Said(text, TODAY))
     assert not is_not_asked_for(Tool("gate_open", "Whether it is open."), {}, Said(text, TODAY))
+
+
+def test_a_tools_verb_may_be_in_its_description_alone():
+    pump = Tool("pond_pump", "Controls the pond pump.")
+    assert is_not_asked_for(pump, {}, Said("I turned the pond pump off", TODAY))
+    assert not is_not_asked_for(pump, {}, Said("turn the pond pump off", TODAY))
+
+
+@pytest.mark.parametrize(
+    ("text", "examples", "is_another"),
+    [
+        ("feed the cat", [], True),
+        ("feed the fish", [], False),
+        ("feed the little fish", [], False),
+        ("feed them", [], False),
+        ("feed my guppies", [], True),
+        ("feed my guppies", [("dinner for the guppies", {})], False),
+    ],
+)
+def test_the_verb_alone_does_not_make_it_the_tools_request(text, examples, is_another):
+    assert names_another_thing(Tool("feed_fish"), {}, Said(text, TODAY), examples) == is_another

@@ -17,6 +17,8 @@ DOOR = Tool("open_door", parameters=(Parameter("door", "string", enum=("shed", "
 ALARM = Tool("set_alarm", parameters=(Parameter("time", "string"),))
 BOOK = Tool("book_room", parameters=(Parameter("date", "string", format="date"),))
 PAY = Tool("pay", parameters=(Parameter("amount", "number"), Parameter("to", "string")))
+PUMP = Tool("pump", "Controls the pump.", (Parameter("state", "string", enum=("on", "off")),))
+CODE = Tool("set_code", parameters=(Parameter("code", "string"),))
 SPRINKLER = Tool("sprinkler", parameters=(Parameter("zone", "integer"),))
 
 
@@ -34,6 +36,10 @@ def judged(text, tool, *values):
         ("set it to 25, not 20", LEVEL, [20], [25]),
         ("instead of 20 use 25", LEVEL, [20], [25]),
         ("别设20，设25", LEVEL, [20], [25]),
+        ("it is at 20, make it 25", LEVEL, [20], [25]),
+        ("the pump is off, turn it on", PUMP, ["off"], ["on"]),
+        ("the pump is on, switch it off", PUMP, ["on"], ["off"]),
+        ("change it from 1234 to 0880", CODE, ["1234"], ["0880"]),
         ("20%, sorry, 30%", LEVEL, [0.2], [0.3]),
         ("调到20，不，25", LEVEL, [20], [25]),
         ("zone 2 for 10 minutes, actually 20", WATER, [2, 10], [2, 20]),
@@ -49,6 +55,14 @@ def judged(text, tool, *values):
 def test_the_value_that_replaces_the_calls_is_asked_about(text, tool, old, new):
     assert judged(text, tool, *old) == ("unsure", *new)
     assert judged(text, tool, *new) == ("call", *new)
+
+
+@pytest.mark.parametrize(
+    ("text", "tool", "value"),
+    [("fill it, it's at 15", LEVEL, 15), ("只剩10了", LEVEL, 10), ("the pump is off, get it going", PUMP, "off")],
+)
+def test_the_present_state_is_not_the_wanted_one(text, tool, value):
+    assert judged(text, tool, value) == ("unsure", value)
 
 
 def test_a_correction_in_an_unknown_unit_is_not_guessed_at():
@@ -90,6 +104,8 @@ def test_a_request_that_is_taken_back_is_asked_about(ending):
     [
         ("not zone 3, water zone 5 for 9 minutes", WATER, [5, 9]),
         ("it is 35 degrees, so zone 4 for 25 minutes", WATER, [4, 25]),
+        ("make sure the pump is off", PUMP, ["off"]),
+        ("the heater is off, so turn the pump off", PUMP, ["off"]),
         ("from 3 May to 6 May", BOOK, ["2031-05-03"]),
         ("15 to Hall and Sons", PAY, [15, "Hall and Sons"]),
         ("15 to Amy and be quick", PAY, [15, "Amy"]),

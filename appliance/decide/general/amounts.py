@@ -1,16 +1,23 @@
-"""A said number that a call has copied, though it means another: it is in other units, or it is a change."""
+"""A said number that a call has copied, though it means another: it is in other units, a count, or a change."""
 
 import re
 from itertools import pairwise
 from typing import Any
 
+from appliance.decide.general.dimensions import dimension_of
 from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.numbers import Number, takes_amount, time_units
 from appliance.decide.general.said import Said
 from appliance.decide.general.units import PHYSICAL_UNIT, converted, is_other_unit, names_unit
-from appliance.decide.general.words import name_words
+from appliance.decide.general.verbs import acting_verb
+from appliance.decide.general.words import name_words, parameter_stems, stems
+from appliance.language.text import split_words
 from appliance.tools import Parameter, Tool
 
+_ANY_AMOUNT = Parameter("", "number")
+_BEFORE_A_NAME = re.compile(r"\b(?:zone|room|tank|bay|line|channel|floor|number|mark|program|programme|mode) $")
+_BEFORE_A_MOMENT = re.compile(r"\b(?:at|until|till) $")
+_COUNTER = re.compile(r"[次遍条只粒颗号区人]| people\b")
 _BETWEEN_PARTS = re.compile(rf" ?(?:{PHYSICAL_UNIT}) ?(?:and )?")
 _CHANGING = "raise|lower|increase|decrease|reduce|boost|bump|drop|up|down"
 _COMPARED = "more|less|higher|lower|warmer|hotter|cooler|colder|louder|quieter|brighter|dimmer|faster|slower"
@@ -37,7 +44,7 @@ def in_own_unit(parameter: Parameter, value: float, arguments: dict[str, Any], s
     units = time_units(parameter)
     if len(units) > 1 or any(number.gives(parameter, value) for number in said.numbers):
         return value
-    sources = [n for n in said.numbers if n.unit == "seconds" and n.gives(Parameter("", "number"), value)]
+    sources = [n for n in said.numbers if n.unit == "seconds" and n.gives(_ANY_AMOUNT, value)]
     return sources[0].value / units[0] if len(sources) == 1 else value
 
 
@@ -56,6 +63,22 @@ def drops_a_part(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
         and not second.unit
         and (not second.measure or re.fullmatch(PHYSICAL_UNIT, second.measure))
     )
+
+
+def is_another_measure(parameter: Parameter, value: float, said: Said) -> bool:
+    """Whether the value was said only of something else: the 45 of "45 minutes", for `celsius`."""
+    copied = [number for number in said.numbers if value in number.values(_ANY_AMOUNT)]
+    is_given = any(number.gives(parameter, value) for number in said.numbers)
+    return not is_given and any(number.measures_another_thing(parameter) for number in copied)
+
+
+def copies_a_count(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether an action's amount is a number that counts or names things: `grams` from "5 pellets" or "tank 2"."""
+    for parameter in filter(dimension_of, _numeric(tool, arguments) if acting_verb(tool) else []):
+        sources = _sources(parameter, arguments[parameter.name], said)
+        if sources and all(_is_count(number, parameter, tool, said) for number in sources):
+            return True
+    return False
 
 
 def changes_as_levels(tool: Tool, arguments: dict[str, Any], said: Said) -> list[Parameter]:
@@ -86,6 +109,21 @@ def _copied_in_other_unit(parameter: Parameter, value: float, arguments: dict[st
         return None
     passes_unit = any(isinstance(other, str) and names_unit(other, unit) for other in arguments.values())
     return None if passes_unit else sources[0]
+
+
+def _is_count(number: Number, parameter: Parameter, tool: Tool, said: Said) -> bool:
+    if number.unit or number.dimension or converted(1, number.next_word, parameter):
+        return False
+    is_moment = dimension_of(parameter) == "time" and _BEFORE_A_MOMENT.search(said.text, 0, number.start)
+    if is_moment or _BEFORE_A_NAME.search(said.text, 0, number.start):
+        return True
+    # "Pump 2" is an amount by itself, but not in "pump 2 for 12 minutes".
+    is_labelled = any(said.text.endswith(f"{word} ", 0, number.start) for word in name_words(tool.name)[1:])
+    if is_labelled and any(other.dimension == dimension_of(parameter) for other in said.numbers):
+        return True
+    nouns = (word for word in split_words(number.next_word) if word.plural or word.stem in name_words(tool.name)[-1:])
+    is_counted = any(parameter_stems(parameter).isdisjoint(stems(noun.stem)) for noun in nouns)
+    return is_counted or bool(_COUNTER.match(said.text, number.end))
 
 
 def _is_change(number: Number, said: Said) -> bool:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from appliance.decide.general import days
+from appliance.decide.general.amounts import is_another_measure
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.clock_forms import wants_more_than_a_time
@@ -101,6 +102,8 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
     if value in choices:
         return "said"
     if not isinstance(value, str):
+        if is_another_measure(parameter, value, said):
+            return "false"
         one = value == 1 and said.has_one(parameter.name)
         return "said" if one or said.has_number(parameter, value) else "unsaid"
     if not parameter.enum and is_no_code(parameter, value, said):

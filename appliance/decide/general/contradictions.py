@@ -1,12 +1,14 @@
 """Notices a call that goes against the words: the model reads past "is it" and "close". The user is asked."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
+from appliance.decide.general.decision import Example
 from appliance.decide.general.said import Said
 from appliance.decide.general.talk import is_only_talk
 from appliance.decide.general.verbs import OPPOSITES, acting_verb
-from appliance.decide.general.words import name_words
+from appliance.decide.general.words import name_words, parameter_stems, terms
 from appliance.tools import Tool
 
 
@@ -19,6 +21,17 @@ def is_not_asked_for(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
         if isinstance(value, str) and (span := said.locate(value)):  # such words may be a message's own
             text = text[: span[0]] + " " * (span[1] - span[0]) + text[span[1] :]
     return is_only_talk(text, verb) or _says_opposite(tool, verb, text)
+
+
+def names_another_thing(tool: Tool, arguments: dict[str, Any], said: Said, examples: Sequence[Example]) -> bool:
+    """Whether "feed the cat" would feed the fish: the verb's object is strange, and nothing else points to the tool."""
+    verb = acting_verb(tool)
+    if not verb or not (phrase := re.search(rf"\b({verb}(?: on| off)?) (?:the|my|our) ([a-z]+)", said.text)):
+        return False
+    taught = (sentence for sentence, _ in examples)
+    own = terms(" ".join([tool.name, tool.description, *taught])) - terms(phrase[1])
+    is_known = terms(phrase[2]) <= terms(str(arguments)).union(*map(parameter_stems, tool.parameters))
+    return bool(own) and not is_known and own.isdisjoint(terms(said.text))
 
 
 def _says_opposite(tool: Tool, verb: str, text: str) -> bool:

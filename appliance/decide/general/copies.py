@@ -31,7 +31,7 @@ def as_said(parameter: Parameter, value: str, said: Said) -> str:
     if _IDENTIFIER.fullmatch(value) and not said.has_text(value) and value not in parameter.description:
         alike = [name for name in _IDENTIFIER.findall(said.request) if _may_be_respelt(name, value)]
         return next(iter(get_close_matches(value, alike, 1, _ALIKE)), value)
-    if whole_code := _uncut(value, said):
+    if whole_code := _uncut(value, said) or _with_zeros(value, said):
         return whole_code
     # A letter outside ASCII is a token of its own, and the model often stops short of it.
     if not said.has_text(value) and (whole := re.search(rf"{re.escape(value)}[À-ɏ]\w?\b", said.request)):
@@ -79,3 +79,10 @@ def _with_backslashes(value: str, said: Said) -> str | None:
     if "\\" not in value and not _DRIVE.search(spelt):  # elsewhere the user may well mean a tab or a new line
         return None
     return next((text for text in (spelt, spelt.replace("\\\\", "\\")) if text in said.request), None)
+
+
+def _with_zeros(value: str, said: Said) -> str | None:
+    """0472 for 472. A month or an hour is as good without its zero."""
+    codes = {said.spelled(number) for number in said.numbers}
+    padded = [code for code in codes if len(code) > 2 and code.isdecimal() and code.lstrip("0") == value]
+    return padded[0] if len(padded) == 1 and value not in codes else None

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from appliance.decide.general import answers
 from appliance.decide.general.attempt import Attempt, Draft
 from appliance.decide.general.checks import is_forbidden
-from appliance.decide.general.contradictions import is_not_asked_for
+from appliance.decide.general.contradictions import is_not_asked_for, names_another_thing
 from appliance.decide.general.decision import Examples, ToolDecision, Turn
 from appliance.decide.general.evidence import ASKING_EVIDENCE, CALL_EVIDENCE, UNSURE_EVIDENCE, holds_value, weigh
 from appliance.decide.general.leftovers import unused_words
@@ -90,12 +90,12 @@ class ToolDecider:
         is_trusted = must_call or self._writer.is_tuned
         evidence = -math.inf if not draft else math.inf if is_trusted else weigh(willingness, draft, said, examples)
         if draft and evidence >= CALL_EVIDENCE:
-            return self._decision(attempt.repair(draft, prompt.tools), said, willingness)
+            return self._decision(attempt.repair(draft, prompt.tools), said, willingness, examples)
         if draft and draft.is_whole:
-            unsure = self._decision(replace(draft, doubtful=True), said, willingness)
+            unsure = self._decision(replace(draft, doubtful=True), said, willingness, examples)
             return unsure if evidence >= UNSURE_EVIDENCE else declined
         if draft and evidence >= ASKING_EVIDENCE and holds_value(draft):
-            return self._decision(draft, said, willingness)
+            return self._decision(draft, said, willingness, examples)
         if self._writer.is_tuned and willingness < ASKING_WILLINGNESS:
             return declined
 
@@ -109,7 +109,7 @@ class ToolDecider:
             tool = named_tool(wording, prompt.tools, examples, lenient=bool(draft))
         if tool and not (draft and draft.tool == tool):
             draft = attempt.draft([tool])
-        return self._decision(draft, said, willingness) if tool and draft and not draft.is_whole else declined
+        return self._decision(draft, said, willingness, examples) if tool and draft and not draft.is_whole else declined
 
     def complete(self, pending: ToolDecision, answer: str, *, today: date) -> ToolDecision | None:
         """The decision once the user has answered its question, or None if `answer` is about something else."""
@@ -138,13 +138,14 @@ class ToolDecider:
             return None
         return judge(replace(pending, output=draft.written.text), tool, draft.arguments, said)
 
-    def _decision(self, draft: Draft, said: Said, willingness: float) -> ToolDecision:
+    def _decision(self, draft: Draft, said: Said, willingness: float, examples: Examples) -> ToolDecision:
         output = "\n".join(filter(None, [draft.written.text, draft.repair]))
         confidence = willingness * draft.probability
         # A question for a value names the tool, so only values that are already there could go unseen.
         hesitant = self._writer.is_tuned and confidence < SURE_CONFIDENCE and (draft.is_whole or bool(draft.arguments))
         unwanted = is_forbidden(draft.arguments, said) or is_not_asked_for(draft.tool, draft.arguments, said)
-        doubtful = draft.doubtful or hesitant or unwanted
+        is_stray = names_another_thing(draft.tool, draft.arguments, said, examples.get(draft.tool.name, ()))
+        doubtful = draft.doubtful or hesitant or unwanted or is_stray
         repaired = bool(draft.repair)
         decision = ToolDecision("call", None, None, confidence, output, repaired, draft.tool, said.request, doubtful)
         return judge(decision, draft.tool, draft.arguments, said)

@@ -30,7 +30,8 @@ def unused_words(tool: Tool, arguments: dict[str, Any], said: Said) -> set[str]:
         elif isinstance(value, str) and (span := said.locate(value)):
             used.append(said.text[span[0] : span[1]])
         elif isinstance(value, int | float):
-            used += [said.words(number) for number in said.numbers if number.gives(parameter, value)]
+            sources = (number for number in said.numbers if number.gives(parameter, value))
+            used += [said.words(number).removesuffix(number.next_word) for number in sources]
     return set(stems(said.text)) - set(stems(" ".join(used)))
 
 

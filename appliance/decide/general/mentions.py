@@ -18,6 +18,13 @@ _NEAR = 30  # characters before a value in which its label or its "not" stands
 _MAX_REPEATS = 4  # of one number, since each is held against every other
 _LAST_WORD = re.compile(r"([a-z]+|[一-鿿]) ?$")
 _NOT = re.compile(r"(?:\b(?:not|instead of|rather than)(?: (?:the|an?|to|at|for|on))? |(?:不是|不要|别)\w?)$")
+_AT_PRESENT = re.compile(
+    r"(?:(?:\bis|'s|\bwas)(?: only| now| still)? (?:at|down to) |剩下?|(?:现在|目前|当前)[是才有])$"
+)
+_STATE = re.compile("on|off|open|closed|locked|unlocked")
+_ON = re.compile(r"(?:(?<=turn )|(?<=switch ))on\b|\bon(?=[,.;!?]|$)")  # elsewhere it names no value
+_IS = re.compile(r"(?:\bis|'s|\bwas|\bare|\bwere)(?: still| already)? $")
+_GOAL = re.compile(r"\b(?:sure|ensure|so|until|that)\b")
 _FROM = re.compile(r"(?:\bfrom (?:the )?|[从從由])$")
 _TO = re.compile(r"(?: ?[a-z]+)? (?:(?:up|down|back) )?to (?:the )?|\w{0,3}[到至成为]")
 _SPAN_OF_TIME = re.compile(r"\d\d?:\d\d-")  # which also reads as one time with its zone
@@ -38,12 +45,23 @@ class Mention(Struct, frozen=True):
     def is_refused(self) -> bool:
         return bool(_NOT.search(self._before))
 
+    @property
+    def is_reported(self) -> bool:
+        """As in "it is at 20" or "the pump is off", but not "make sure the pump is off"."""
+        if isinstance(self.value, str) and _STATE.fullmatch(self.value.lower()):
+            return bool(_IS.search(self._before)) and not (_GOAL.search(self.text, 0, self.start) or self._is_repeated)
+        return bool(_AT_PRESENT.search(self._before))
+
     def leads_to(self, other: "Mention") -> bool:
         """As the first of "from 20 to 25" does."""
         return self.is_joined(_TO, other) and self.end <= other.start and bool(_FROM.search(self._before))
 
     def is_joined(self, words: re.Pattern[str], other: "Mention") -> bool:
         return bool(words.fullmatch(self.text, min(self.end, other.end), max(self.start, other.start)))
+
+    @property
+    def _is_repeated(self) -> bool:
+        return bool(re.search(rf"\b{re.escape(self.text[self.start : self.end])}\b", self.text[self.end :]))
 
     @property
     def _before(self) -> str:
@@ -67,6 +85,7 @@ def find_mentions(tool: Tool, arguments: dict[str, Any], said: Said) -> Iterator
             found = [_numbers(parameter, arguments[parameter.name], spare, said)]
         elif parameter.type == "string":
             found = [find(parameter, arguments, said) for find in (_choices, _days, _times)]
+            found.append(_codes(parameter, arguments[parameter.name], spare, said))
         yield from (mentions for mentions in found if mentions.own)
 
 
@@ -87,8 +106,17 @@ def _read_like(own: Number, rival: Number, parameter: Parameter, value: float, s
     return others[place] if len(others) == len(readings) > 0 else None
 
 
+def _codes(parameter: Parameter, value: str, spare: list[Number], said: Said) -> Mentions:
+    """Digits that are passed as text, such as a PIN."""
+    own = [Mention(said.text, n.start, n.end) for n in said.numbers if said.words(n) == value and value.isdecimal()]
+    rivals = [Mention(said.text, n.start, n.end, said.words(n)) for n in spare if said.words(n).isdecimal()]
+    return Mentions(parameter, own[-_MAX_REPEATS:], rivals)
+
+
 def _choices(parameter: Parameter, arguments: dict[str, Any], said: Said) -> Mentions:
     named = [Mention(said.text, *span, choice) for choice, span in named_choices(parameter, said).items()]
+    if on := _ON.search(said.text):
+        named += [Mention(said.text, *on.span(), choice) for choice in parameter.enum if choice in ("on", "ON")]
     own = [mention for mention in named if mention.value == arguments[parameter.name]]
     return Mentions(parameter, own, [mention for mention in named if mention.value not in arguments.values()])
 

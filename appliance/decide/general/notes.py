@@ -5,7 +5,6 @@ from itertools import islice
 
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.days import takes_date
-from appliance.decide.general.numbers import plain
 from appliance.decide.general.periods import period_arguments
 from appliance.decide.general.places import town_notes
 from appliance.decide.general.said import Said
@@ -27,7 +26,7 @@ def with_notes(said: Said, tools: Sequence[Tool]) -> str:
         notes[said.words(said.periods[0])] = " to ".join(given.values())
     for number in said.numbers:
         if (is_chinese(said.words(number)) and number.unit != "seconds") or said.has_scale_word(number):
-            notes[said.words(number)] = plain(number.value) + ("%" if number.unit == "percent" else "")
+            notes[said.words(number)] = said.spelled(number) + ("%" if number.unit == "percent" else "")
     for parameter in parameters:
         choices = said_choices(parameter, said).items()
         notes |= {words: str(value) for value, words in choices if is_chinese(words) and not is_chinese(str(value))}

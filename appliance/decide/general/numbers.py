@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from appliance.decide.general.dimensions import dimension_of, dimension_of_unit
 from appliance.decide.general.units import converted
 from appliance.decide.general.words import REMEMBERED, parameter_stems, stems
 from appliance.language.quantities import Unit
@@ -13,6 +14,13 @@ from appliance.tools import Parameter, Scalar
 
 DIGITS = re.compile(r"\d{1,30}(?:\.\d+)?", re.ASCII)
 _OF_MONEY = stems("dollar euro usd price budget cost salary")
+_DIMENSIONS: dict[Unit, str] = {
+    "seconds": "time",
+    "percent": "share",
+    "degrees": "temperature",
+    "celsius": "temperature",
+    "fahrenheit": "temperature",
+}
 _NO_NOUNS = ("", "to", "for", "from", "on", "at", "in", "and", "please")
 _SECONDS_IN = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800, "milliseconds": 0.001}
 _UNIT_RATIOS = (12, 100, 10**3, 10**6, 10**9)  # months in a year, and metric prefixes
@@ -28,6 +36,7 @@ class Number(Struct, frozen=True):
     unit: Unit | None
     next_word: str = ""  # which may be a unit
     paid: float | None = None  # of a discount: the percentage of the price that is left to pay
+    is_terse: bool = False  # its unit is one letter, and may be misread: "within 800m", or "r=3 h=10"
 
     @property
     def measure(self) -> str:
@@ -37,6 +46,17 @@ class Number(Struct, frozen=True):
     @property
     def is_bare(self) -> bool:
         return not self.unit and self.next_word in _NO_NOUNS
+
+    @property
+    def dimension(self) -> str | None:
+        if self.is_terse:
+            return None
+        return _DIMENSIONS.get(self.unit) if self.unit else dimension_of_unit(self.next_word)
+
+    def measures_another_thing(self, parameter: Parameter) -> bool:
+        wanted = dimension_of(parameter)
+        is_kwh = self.unit == "degrees" and wanted == "energy"  # both are 度
+        return bool(wanted) and self.dimension not in (None, wanted) and not is_kwh
 
     def values(self, parameter: Parameter) -> list[float]:
         """What it is as this parameter's type. Only a percentage or a duration can be more than one thing."""
@@ -55,6 +75,8 @@ class Number(Struct, frozen=True):
 
     def _readings(self, parameter: Parameter) -> list[float]:
         """The likeliest first. The others are the same amount in other units, or the bare number."""
+        if self.measures_another_thing(parameter):
+            return []
         if self.unit == "percent":
             return [self.value, self.value / 100, 100 - self.value, 1 - self.value / 100]
         if self.unit == "seconds":

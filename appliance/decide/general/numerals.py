@@ -19,7 +19,7 @@ _DISCOUNT = re.compile(
 )
 _OFF_AFTER = re.compile(r" (?:off|discount)\b")
 _OFF_BEFORE = re.compile(r"(?:discount of|reduced by|优惠|便宜|降价|减)了? ?$")
-_NEXT_WORD = re.compile(rf"[ -]?([a-z]+|{PHYSICAL_UNIT}|个月|[吨年元块])")
+_NEXT_WORD = re.compile(rf"[ -]?([a-z]+|{PHYSICAL_UNIT}|个月|勺|[吨年元块])")
 _UNIT = rf"(?P<unit>{PHYSICAL_UNIT}|{KITCHEN_UNIT}|years?|年)(?![a-z])"
 _OF_A_UNIT = re.compile(rf"(?: of)?(?: an?)? {_UNIT}")  # after "half" or "three quarters"
 _WITH_A_HALF = re.compile(rf" ?{_UNIT}(?:半| and a half)")  # after a number
@@ -108,7 +108,8 @@ def _number(found: Quantity, text: str) -> Number:
         return Number(found.start, scale.end(), found.value * _MONEY_SCALES[scale[0].strip()[0]], None, "dollars")
     is_off = _OFF_AFTER.match(text, found.end) or _OFF_BEFORE.search(text, 0, found.start)
     paid = 100 - found.value if found.unit == "percent" and is_off else None
-    return Number(found.start, found.end, found.value, found.unit, unit, paid)
+    is_terse = bool(re.fullmatch(r"[\d.]+ ?[a-z]", text[found.start : found.end]))
+    return Number(found.start, found.end, found.value, found.unit, unit, paid, is_terse)
 
 
 def _overlaps(span: tuple[int, int], others: list[tuple[int, int]]) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from appliance.decide.general.corrections import correction_start
 from appliance.decide.general.mentions import Mention, Mentions, find_mentions
 from appliance.decide.general.said import Said
-from appliance.decide.general.verbs import is_look_up
+from appliance.decide.general.verbs import RECORDING, acting_verb, is_look_up
 from appliance.decide.general.words import searchable_name
 from appliance.tools import Parameter, Tool
 
@@ -15,8 +15,11 @@ _OLD_NAME = re.compile(r"\b(?:from|old|current|start|source|origin|previous|min|
 
 
 def replacements(tool: Tool, arguments: dict[str, Any], said: Said) -> dict[str, Any]:
-    """25 for the 20 of "not 20, 25", "from 20 to 25" or "20, sorry, 25". One that code cannot work out stays."""
-    found = [mentions for mentions in find_mentions(tool, arguments, said) if mentions.rivals]
+    """25 for the 20 of "not 20, 25", "from 20 to 25", "it is at 20, make it 25" or "20, sorry, 25".
+
+    The old value stays where code cannot work out the new one.
+    """
+    found = list(find_mentions(tool, arguments, said))
     changes = {m.parameter.name: new for m in found if (new := _successor(tool, m, said))} | _corrected(found, said)
     return {name: arguments[name] if new.value is None else new.value for name, new in changes.items()}
 
@@ -27,6 +30,9 @@ def _successor(tool: Tool, mentions: Mentions, said: Said) -> Mention | None:
         return wanted[0]
     if is_look_up(tool) or not _takes_new_value(mentions.parameter, said):
         return None
+    verb, is_text = acting_verb(tool), mentions.parameter.type == "string" and not mentions.parameter.enum
+    if verb and not re.fullmatch(RECORDING, verb) and not is_text and all(own.is_reported for own in mentions.own):
+        return wanted[0] if len(wanted) == 1 else mentions.own[0]
     return next(filter(mentions.own[-1].leads_to, wanted), None)
 
 

@@ -49,7 +49,8 @@ class Said:
         self._earlier = fold(earlier).text
         self._earlier_numbers, self._earlier_days = read_numbers(self._earlier, find_dates(self._earlier, today))
         self._all = " ".join([self.text, self._earlier, *(day.day.isoformat() for day in self.dates)])
-        self._stems = set(stems(f"{self._all} {self.source}")) | {plain(number.value) for number in self.numbers}
+        digits = {form for number in self.numbers for form in (plain(number.value), self.spelled(number))}
+        self._stems = set(stems(f"{self._all} {self.source}")) | digits
 
     @cached_property
     def towns(self) -> list[SaidTown]:
@@ -63,6 +64,13 @@ class Said:
 
     def words(self, part: Number | SaidDate | SaidPeriod | SaidTown) -> str:
         return self.text[part.start : part.end]
+
+    def spelled(self, number: Number) -> str:
+        """In digits, with the leading zeros of a code: 0835 for 零八三五."""
+        words = self.words(number)
+        if words.startswith("零") and all(char in zh.DIGITS for char in words):
+            return "".join(str(zh.DIGITS.index(char)) for char in words)
+        return words if words.isascii() and words.isdecimal() else plain(number.value)
 
     def has_scale_word(self, number: Number) -> bool:
         return number.unit is None and bool(_SCALE_WORD.search(self.words(number)))

@@ -49,7 +49,8 @@ _SCALES = {
 _DIFFERENCE = re.compile(r"\b(?:delta|difference|change|offset|rise|drop|increase|decrease|step|hysteresis|by)\b|温差")
 _ROUNDING = 0.02  # how far a rounded amount may be from the exact one
 
-PHYSICAL_UNIT = "|".join(names for sizes in (_LENGTHS, _WEIGHTS, _VOLUMES, _IMPERIAL) for names in sizes.values())
+LENGTH_UNIT, WEIGHT_UNIT, VOLUME_UNIT = ("|".join(sizes.values()) for sizes in _MEASURES[:3])
+PHYSICAL_UNIT = f"{LENGTH_UNIT}|{WEIGHT_UNIT}|{VOLUME_UNIT}"
 
 
 def converted(value: float, unit: str, parameter: Parameter) -> list[float]:

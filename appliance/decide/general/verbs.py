@@ -20,7 +20,7 @@ OPPOSITES = (
 )
 ACTING = "|".join(
     [
-        "set|turn|switch|toggle|adjust|change|move|dim|run|reset|restart|reboot|wake|install|uninstall|deploy|clear",
+        "set|turn|switch|toggle|control|adjust|change|move|dim|run|reset|restart|reboot|wake|install|uninstall|deploy|clear",
         "feed|water|irrigate|spray|mow|brew|boil|bake|cook|heat|preheat|cool|defrost|wash|dry|clean|vacuum|mop|flush",
         "fill|refill|drain|pour|dispense|charge|play|ring|print|send|dial|buy|sell|pay|refund|transfer|book|reserve",
         "order|renew|approve|reject|block|unblock|ban|revoke|publish|submit",
@@ -41,6 +41,7 @@ _DESCRIBES_READING = re.compile(
 _IRREGULAR_PAST = {
     "begin": "began|begun",
     "buy": "bought",
+    "control": "turned|switched",
     "feed": "fed",
     "pay": "paid",
     "reset": "reset",
@@ -55,11 +56,13 @@ _IRREGULAR_PAST = {
 
 
 def acting_verb(tool: Tool) -> str | None:
-    """The verb of a tool that changes something: its name's first word, or another that begins its description."""
+    """The verb of a tool that changes something: the first word of its name, or of its description."""
     words = name_words(tool.name)
     names_a_reading = not _READING.isdisjoint(words) and words[0] != "set"
     reads = names_a_reading or _DESCRIBES_READING.match(tool.description)
     verbs = words[:1] + [word for word in words if re.match(rf"{word}(?:e?s| an?| the) ", tool.description.lower())]
+    if described := re.match(rf"({ACTING})e?s (?:an?|the|on|off) ", tool.description.lower()):
+        verbs.append(described[1])
     return None if reads else next((verb for verb in verbs if re.fullmatch(ACTING, verb)), None)
 
 

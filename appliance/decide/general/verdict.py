@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from appliance.decide.general.amounts import changes_as_levels, drops_a_part, keeps_other_unit
+from appliance.decide.general.amounts import changes_as_levels, copies_a_count, drops_a_part, keeps_other_unit
 from appliance.decide.general.bounds import crosses_a_bound
 from appliance.decide.general.corrections import ignores_correction, is_taken_back
 from appliance.decide.general.decision import ToolDecision
@@ -28,6 +28,7 @@ _DOUBTS = (
     keeps_a_piece,
     keeps_other_unit,
     drops_a_part,
+    copies_a_count,
     misreads_set,
     picks_against_words,
     acts_on_one_of_two,
