@@ -6,7 +6,7 @@ from typing import Any
 
 from appliance.decide.general.dimensions import dimension_of
 from appliance.decide.general.leftovers import unused_numbers
-from appliance.decide.general.numbers import Number, takes_amount, time_units
+from appliance.decide.general.numbers import Number, filled_amounts, time_units
 from appliance.decide.general.said import Said
 from appliance.decide.general.units import PHYSICAL_UNIT, converted, is_other_unit, names_unit
 from appliance.decide.general.verbs import acting_verb
@@ -50,7 +50,7 @@ def in_own_unit(parameter: Parameter, value: float, arguments: dict[str, Any], s
 
 def keeps_other_unit(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether a copy is left that code could not convert: cups, or 1 lb in whole kilograms."""
-    return any(_copied_in_other_unit(p, arguments[p.name], arguments, said) for p in _numeric(tool, arguments))
+    return any(_copied_in_other_unit(p, arguments[p.name], arguments, said) for p in filled_amounts(tool, arguments))
 
 
 def drops_a_part(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
@@ -74,7 +74,7 @@ def is_another_measure(parameter: Parameter, value: float, said: Said) -> bool:
 
 def copies_a_count(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether an action's amount is a number that counts or names things: `grams` from "5 pellets" or "tank 2"."""
-    for parameter in filter(dimension_of, _numeric(tool, arguments) if acting_verb(tool) else []):
+    for parameter in filter(dimension_of, filled_amounts(tool, arguments) if acting_verb(tool) else []):
         sources = _sources(parameter, arguments[parameter.name], said)
         if sources and all(_is_count(number, parameter, tool, said) for number in sources):
             return True
@@ -85,15 +85,11 @@ def changes_as_levels(tool: Tool, arguments: dict[str, Any], said: Said) -> list
     """The parameters that hold the 5 of "raise it by 5", in a tool that would set it to 5."""
     return [
         parameter
-        for parameter in _numeric(tool, arguments)
+        for parameter in filled_amounts(tool, arguments)
         if (sources := _sources(parameter, arguments[parameter.name], said))
         and all(_is_change(number, said) for number in sources)
         and not _takes_changes(tool, parameter)
     ]
-
-
-def _numeric(tool: Tool, arguments: dict[str, Any]) -> list[Parameter]:
-    return [p for p in tool.parameters if p.name in arguments and takes_amount(p)]
 
 
 def _sources(parameter: Parameter, value: float, said: Said) -> list[Number]:

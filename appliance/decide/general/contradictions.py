@@ -8,7 +8,7 @@ from appliance.decide.general.decision import Example
 from appliance.decide.general.said import Said
 from appliance.decide.general.talk import is_only_talk
 from appliance.decide.general.verbs import OPPOSITES, acting_verb
-from appliance.decide.general.words import name_words, parameter_stems, terms
+from appliance.decide.general.words import has_word, name_words, parameter_stems, terms
 from appliance.tools import Tool
 
 
@@ -41,8 +41,4 @@ def _says_opposite(tool: Tool, verb: str, text: str) -> bool:
     # A tool that speaks of both may do both.
     about = " ".join([*words, tool.description, *(f"{p.description} {p.enum}" for p in tool.parameters)]).lower()
     sides = [(own, other) for pair in OPPOSITES for own, other in (pair, pair[::-1]) if re.fullmatch(own, verb)]
-    return any(_has(other, text) and not _has(own, text) and not _has(other, about) for own, other in sides)
-
-
-def _has(verbs: str, text: str) -> bool:
-    return bool(re.search(f"(?<![a-z])(?:{verbs})(?![a-z])", text))
+    return any(has_word(other, text) and not has_word(own, text) and not has_word(other, about) for own, other in sides)

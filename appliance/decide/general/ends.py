@@ -9,7 +9,7 @@ from appliance.decide.general.clock import minutes_of, times_held
 from appliance.decide.general.days import read_date, read_date_for
 from appliance.decide.general.iso_codes import named_codes
 from appliance.decide.general.said import Said
-from appliance.decide.general.words import searchable_name
+from appliance.decide.general.words import has_word, searchable_name
 from appliance.language.times import DAY
 from appliance.tools import Parameter, Tool
 
@@ -94,9 +94,7 @@ def _role_at(start: int, end: int, text: str, is_moment: bool) -> str | None:
 
 def _switching_of_parameter(parameter: Parameter) -> str | None:
     name = searchable_name(parameter.name)
-    return next(
-        (way for way, words in _SWITCHINGS.items() if re.search(rf"(?<![a-z])(?:{words})(?![a-z])", name)), None
-    )
+    return next((way for way, words in _SWITCHINGS.items() if has_word(words, name)), None)
 
 
 def _switching_at(value: str, said: Said) -> str | None:

@@ -3,6 +3,7 @@
 import math
 import re
 from functools import lru_cache
+from typing import Any
 
 from msgspec import Struct
 
@@ -10,10 +11,11 @@ from appliance.decide.general.dimensions import dimension_of, dimension_of_unit
 from appliance.decide.general.units import converted
 from appliance.decide.general.words import REMEMBERED, parameter_stems, stems
 from appliance.language.quantities import Unit
-from appliance.tools import Parameter, Scalar
+from appliance.tools import Parameter, Scalar, Tool
 
 DIGITS = re.compile(r"\d{1,30}(?:\.\d+)?", re.ASCII)
 _OF_MONEY = stems("dollar euro usd price budget cost salary")
+_IN_THOUSANDS = stems("thousands")
 _DIMENSIONS: dict[Unit, str] = {
     "seconds": "time",
     "percent": "share",
@@ -83,7 +85,7 @@ class Number(Struct, frozen=True):
             return [self.value / size for size in time_units(parameter)]
         if self.unit == "kelvin":  # or thousands: 5k
             words = parameter_stems(parameter)
-            is_money = not words.isdisjoint(_OF_MONEY) and words.isdisjoint(stems("thousands"))
+            is_money = not words.isdisjoint(_OF_MONEY) and words.isdisjoint(_IN_THOUSANDS)
             return [self.value, self.value * 1000, *([] if is_money else [self.value / 1000])]
         if amounts := converted(self.value, self.measure, parameter):
             return [*amounts, self.value]
@@ -96,6 +98,10 @@ class Number(Struct, frozen=True):
 def takes_amount(parameter: Parameter) -> bool:
     """One number, and not from a list."""
     return parameter.type in ("integer", "number") and not parameter.enum
+
+
+def filled_amounts(tool: Tool, arguments: dict[str, Any]) -> list[Parameter]:
+    return [p for p in tool.parameters if p.name in arguments and takes_amount(p)]
 
 
 @lru_cache(REMEMBERED)

@@ -19,7 +19,7 @@ _DISCOUNT = re.compile(
 )
 _OFF_AFTER = re.compile(r" (?:off|discount)\b")
 _OFF_BEFORE = re.compile(r"(?:discount of|reduced by|优惠|便宜|降价|减)了? ?$")
-_NEXT_WORD = re.compile(rf"[ -]?([a-z]+|{PHYSICAL_UNIT}|个月|勺|[吨年元块])")
+_NEXT_WORD = re.compile(rf"[ -]?([a-z]+|{PHYSICAL_UNIT}|个月|[吨年元块勺])")
 _UNIT = rf"(?P<unit>{PHYSICAL_UNIT}|{KITCHEN_UNIT}|years?|年)(?![a-z])"
 _OF_A_UNIT = re.compile(rf"(?: of)?(?: an?)? {_UNIT}")  # after "half" or "three quarters"
 _WITH_A_HALF = re.compile(rf" ?{_UNIT}(?:半| and a half)")  # after a number
@@ -35,8 +35,8 @@ _RULER_FRACTION = re.compile(
     r"(?<![\w./-])(?:(\d{1,4})(?:-| and | )|(?=\d\d?/\d\d(?: ?inch|\"|英寸)))(\d?[13579])/(2|4|8|16|32|64)(?![\d/])",
     re.ASCII,
 )
-_MONEY_SCALE = re.compile(r" (grand)\b(?! (?:piano|prix|slam|total))|(mn?|bn?)\b")
-_MONEY_SCALES = {"g": 1e3, "m": 1e6, "b": 1e9}
+_MONEY_SCALE = re.compile(r" (grand)\b(?! (?:piano|prix|slam|total))|([mb])n?\b")
+_MONEY_SCALES = {"grand": 1e3, "m": 1e6, "b": 1e9}
 _BEFORE_CENTS = re.compile("(?: (?:dollar|euro)s?)?(?: and)? ")
 
 
@@ -105,7 +105,7 @@ def _number(found: Quantity, text: str) -> Number:
     word, is_money = _NEXT_WORD.match(text, found.end), text.endswith(("$", "€"), 0, found.start)
     unit = "dollars" if is_money else word[1] if word else ""
     if (scale := _MONEY_SCALE.match(text, found.end)) and (scale[1] or is_money):  # a bare 2m may be metres
-        return Number(found.start, scale.end(), found.value * _MONEY_SCALES[scale[0].strip()[0]], None, "dollars")
+        return Number(found.start, scale.end(), found.value * _MONEY_SCALES[scale[1] or scale[2]], None, "dollars")
     is_off = _OFF_AFTER.match(text, found.end) or _OFF_BEFORE.search(text, 0, found.start)
     paid = 100 - found.value if found.unit == "percent" and is_off else None
     is_terse = bool(re.fullmatch(r"[\d.]+ ?[a-z]", text[found.start : found.end]))

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from appliance.decide.general.numbers import DIGITS, Number, takes_amount
+from appliance.decide.general.numbers import DIGITS, Number, filled_amounts
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import parameter_stems, stems
 from appliance.tools import Parameter, Tool
@@ -24,7 +24,7 @@ def keeps_a_piece(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
 
 def _cut_numbers(tool: Tool, arguments: dict[str, Any], said: Said) -> dict[Parameter, Number]:
     cut = {}
-    for parameter in (p for p in tool.parameters if p.name in arguments and takes_amount(p)):
+    for parameter in filled_amounts(tool, arguments):
         value = arguments[parameter.name]
         wholes = [number for number in said.numbers if abs(value) in _pieces(number, said)]
         if len(wholes) != 1 or any(_is_whole(number, parameter, value, said) for number in said.numbers):
@@ -49,8 +49,7 @@ def _is_kept_in_parts(number: Number, parameter: Parameter, tool: Tool, argument
     value, pieces = arguments[parameter.name], _pieces(number, said)
     others = " ".join(str(other) for name, other in arguments.items() if name != parameter.name)
     about = f"{parameter.name} {parameter.description}".lower()
-    numeric = (p for p in tool.parameters if p.name in arguments and takes_amount(p))
-    if any(_is_whole(number, p, arguments[p.name], said) for p in numeric):
+    if any(_is_whole(number, p, arguments[p.name], said) for p in filled_amounts(tool, arguments)):
         return True
     if len(pieces) > 1:
         is_score = number.unit == "percent" and value == pieces[0] and bool(_SCORE.search(about))

@@ -69,7 +69,7 @@ class Said:
         """In digits, with the leading zeros of a code: 0835 for 零八三五."""
         words = self.words(number)
         if words.startswith("零") and all(char in zh.DIGITS for char in words):
-            return "".join(str(zh.DIGITS.index(char)) for char in words)
+            return _chinese_digits(words)
         return words if words.isascii() and words.isdecimal() else plain(number.value)
 
     def has_scale_word(self, number: Number) -> bool:
@@ -112,7 +112,7 @@ class Said:
 
     def has_digits(self, digits: str) -> bool:
         """Whether they were said in this order, however they were grouped. A country's code may stand before them."""
-        spelled = "".join(str(zh.DIGITS.index(char)) for char in self.text.replace("幺", "一") if char in zh.DIGITS)
+        spelled = _chinese_digits(self.text.replace("幺", "一"))
         runs = [re.sub(r"\D", "", self._all), spelled, "".join(plain(number.value) for number in self.numbers)]
         return any(digits[-max(7, len(digits) - 3) :] in run for run in runs)
 
@@ -147,6 +147,10 @@ class Said:
             if heard == sounds and end - start > 1:
                 return start, end
         return None
+
+
+def _chinese_digits(text: str) -> str:
+    return "".join(str(zh.DIGITS.index(char)) for char in text if char in zh.DIGITS)
 
 
 def _is_part(words: re.Pattern[str], parameter: Parameter) -> bool:

@@ -38,6 +38,11 @@ def searchable_name(name: str) -> str:
     return " ".join([*name_words(name), name])
 
 
+def has_word(words: str, text: str) -> bool:
+    """Whether the text has one of a pattern's words, and not inside a Latin word."""
+    return bool(re.search(f"(?<![a-z])(?:{words})(?![a-z])", text))
+
+
 def terms(text: str) -> set[str]:
     """What a search matches: stems without numbers, and pairs of Chinese characters, which are most of its words."""
     found = [stem for stem in stems(text) if not stem.isdigit()]
