@@ -7,8 +7,17 @@ from appliance.assistant.sessions import Question, Session
 from appliance.assistant.targets import Setting, among
 from appliance.home.intent import Intent, Target
 from appliance.home.verbs import TIMERS
+from appliance.language.consent import is_yes
 from appliance.language.quantities import Quantity
 from appliance.language.replies import number
+
+
+def agrees(reply: str, question: Question) -> bool:
+    """A yes may repeat the question's words, unless that could pick one device of several."""
+    is_single = sum(len(intent.target.ids or ()) for intent in question.intents) == 1
+    opens = question.intents[0].verb in ("unlock", "open")
+    proposed = f"{question.text} {'open 打开门锁' * opens}" if is_single else ""
+    return question.asked == "confirm" and is_yes(reply, proposed)
 
 
 def answered(question: Question, answer: Intent, setting: Setting) -> list[Intent] | None:

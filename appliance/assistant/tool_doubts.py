@@ -1,34 +1,42 @@
-"""Notices a "later", an "if" or a "don't" that a call of an owner's tool would drop. It can only cause a question."""
+"""Notices a call of an owner's tool that is not wanted now, or not again. It can only cause a question."""
 
 import re
+from collections.abc import Sequence
 
+from appliance.assistant.messages import Exchange
+from appliance.assistant.sayings import saying
 from appliance.config import ToolConfig
+from appliance.decide.general.words import terms
+from appliance.language.hedges import CONDITION, LATER, NEGATION
 from appliance.language.text import fold
 from appliance.language.tool_replies import spoken
-from appliance.tools import Call
+from appliance.tools import Call, Tool
 
-_LATER = re.compile(
-    r"\b(?:(?:in|after) (?:[\w.-]+ ){1,4}?(?:sec|second|min|minute|hour|day|week)s?|tomorrow|tonight|later|every \w+"
-    r"|at \d+(?::\d\d| ?[ap]m| o'clock)|at (?:noon|midnight))\b"
-    r"|(?:秒|分钟|小时|天)[之以]?后|明天|明早|今晚|每天|[待等过]一?会|点(?:钟|半|的时候)"
-)
-_CONDITION = re.compile(
-    r"\b(?:if|unless|whenever|when|as soon as)\b(?! (?:you|possible))|(?:如果|要是|假如|除非|一旦)(?!你|可以|方便)"
-)
-_NEGATION = re.compile(
-    r"\b(?:don'?t|do not|never|no need to)\b(?! forget)|不要|不用|(?<![特分识区级类性告])别(?![忘人的])"
-)
 _TAKES_A_TIME = re.compile(r"\b(?:when|delay|after|date|day|time|start|due)\b|时间|日期|延[时迟]")
+_AGAIN = re.compile(r"\b(?:again|another|more|same|repeat)\b|[再又]|重新|还要")
+
+
+def repeats_unasked(text: str, call: Call, history: Sequence[Exchange]) -> bool:
+    """Whether a remark such as "20 grams is a lot" would make the last call once more."""
+    if not history or history[-1].call != call or saying(text) == saying(history[-1].text):
+        return False
+    said, verb = fold(text).text, spoken(call.name).split()[0].lower()
+    return not _AGAIN.search(said) and verb not in said.split()
+
+
+def speaks_of(text: str, tool: Tool) -> bool:
+    return not terms(text).isdisjoint(terms(f"{tool.name} {tool.description}"))
 
 
 def drops_something(text: str, call: Call, owned: ToolConfig) -> bool:
+    """Whether the sentence has a "later", an "if" or a "don't" that the call does not hold."""
     said = fold(text).text
     for value in call.arguments.values():
         if isinstance(value, str) and len(value) > 1:  # such words may be a message's own
             said = said.replace(fold(value).text, " ")
     filled = [parameter for parameter in owned.tool.parameters if parameter.name in call.arguments]
     words = " ".join(f"{spoken(parameter.name)} {parameter.description} {parameter.format}" for parameter in filled)
-    signs = [_CONDITION, _NEGATION] + ([] if _TAKES_A_TIME.search(words.lower()) else [_LATER])
+    signs = [CONDITION, NEGATION] + ([] if _TAKES_A_TIME.search(words.lower()) else [LATER])
     # Wording that the owner's own examples have is wording that the tool can take.
     shown = fold(" | ".join(example.text for example in owned.examples)).text
     return any(sign.search(said) and not sign.search(shown) for sign in signs)

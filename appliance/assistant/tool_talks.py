@@ -18,7 +18,7 @@ MAX_RESULT_CHARACTERS = 2000  # more would not fit the model's prompt either
 @dataclass(frozen=True)
 class ToolQuestion:
     decision: ToolDecision
-    reason: str  # "missing_value", "confirm" or "unsure"
+    reason: str  # "missing_value", "confirm", "unsure" or "out_of_range"
     is_doubtful: bool  # the call still needs a "yes" once it is complete
     said: str  # the request that led to it
     language: Language

@@ -6,19 +6,18 @@ from dataclasses import dataclass, replace
 
 from msgspec import UNSET
 
-from appliance.assistant.doubts import CONFIDENCE_FLOOR
 from appliance.assistant.messages import ChatRequest, Exchange, Later, Request, Response
-from appliance.assistant.tool_doubts import drops_something
+from appliance.assistant.tool_answers import read_answer
+from appliance.assistant.tool_doubts import drops_something, repeats_unasked, speaks_of
 from appliance.assistant.tool_talks import Talks, ToolQuestion
 from appliance.assistant.toolbox import Toolbox
 from appliance.assistant.trace import Trace
 from appliance.decide.general.decision import ToolDecision
 from appliance.home.home import Layout
-from appliance.home.intent import Asked
 from appliance.language.replies import language_of
 from appliance.language.text import Language
 from appliance.language.tool_replies import ToolReplies
-from appliance.tools import Call, Parameter, Tool, ToolError, parse_tool, validate
+from appliance.tools import Call, Tool, ToolError, parse_tool, validate
 
 Outcome = Response | Later
 
@@ -38,6 +37,7 @@ class ToolTurn:
         request = self.request
         self._talk = self.talks.recall(request.session)
         self._is_clients = request.tools is not None
+        self._must_call = isinstance(request, ChatRequest) and request.must_call
         self._session = None if request.dry_run else request.session  # what it may write to
         self.talks.close_question(self._session)
         default = self._talk.question.language if self._talk.question else self.default_language
@@ -53,11 +53,10 @@ class ToolTurn:
         is_open = question and self._talk.is_clients and question.decision.tool in tools
         if is_open and (outcome := self.answer()):
             return outcome
-        history, must_call = self._history(), False
-        if isinstance(request, ChatRequest):
-            history, must_call = request.history, request.must_call
-        decision = self.trace.choose_tool(request.text, tools, history, {}, must_call=must_call)
-        outcome = self._settle(decision, request.text, is_doubtful=False, is_confirmed=must_call)
+        history = request.history if isinstance(request, ChatRequest) else self._history()
+        decision = self.trace.choose_tool(request.text, tools, history, {}, must_call=self._must_call)
+        is_doubtful = self._is_stray_answer(decision)
+        outcome = self._settle(decision, request.text, is_doubtful=is_doubtful, is_confirmed=self._must_call)
         text = self.replies.say("no_tool")
         return outcome or Response(status="declined", reason="off_topic", text=text, confidence=decision.confidence)
 
@@ -74,7 +73,8 @@ class ToolTurn:
         if not decision.call or (rival is not None and decision.confidence <= rival):
             return None
         entry = toolbox.by_name[decision.call.name]
-        is_doubtful = rival is not None or drops_something(text, decision.call, entry)
+        is_remark = repeats_unasked(text, decision.call, self._history()) or self._is_stray_answer(decision)
+        is_doubtful = rival is not None or is_remark or drops_something(text, decision.call, entry)
         return self._settle(decision, text, is_doubtful=is_partial or (is_doubtful and not entry.read_only))
 
     def answer(self) -> Outcome | None:
@@ -82,24 +82,23 @@ class ToolTurn:
         question, text = self._talk.question, self.request.text
         if not question or (not self._is_clients and self.toolbox.resembles_example(text)):
             return None
-        parameter = question.decision.parameter if question.reason == "missing_value" else None
-        # The home's model knows a yes, a "never mind" and a new command, in any words.
-        heard = self.trace.decide(text, self.layout, _asked(parameter))
-        verbs, is_sure = {intent.verb for intent in heard.intents}, heard.confidence >= CONFIDENCE_FLOOR
-        is_command = bool(verbs - {"confirm", "cancel", "answer", "decline", "repeat"})
-        if parameter and is_command and is_sure and not self._talk.is_clients:
+        answer = read_answer(text, question, self.trace, self.layout, is_clients=self._talk.is_clients)
+        if not answer:
             return None
-        is_cancel = verbs == {"cancel"}
-        may_be_value = parameter and (not is_cancel or not is_sure or parameter.type == "boolean")
-        completed = self.trace.complete(question.decision, text) if may_be_value else None
-        if not completed and verbs - {"confirm", "cancel"}:
-            return None
-        self._is_clients = self._talk.is_clients
-        if completed:
-            return self._settle(completed, f"{question.said} {text}", is_doubtful=question.is_doubtful)
-        if "cancel" in verbs:
+        if not answer.decision:
             return Response(status="declined", reason="cancelled", text=self.replies.common.say("cancelled"))
-        return self._settle(question.decision, question.said, is_doubtful=question.is_doubtful, is_confirmed=is_sure)
+        self._is_clients, is_changed = self._talk.is_clients, answer.decision.call != question.decision.call
+        return self._settle(
+            answer.decision,
+            f"{question.said} {text}" if is_changed else question.said,
+            is_doubtful=question.is_doubtful or answer.is_doubtful,
+            is_confirmed=answer.is_confirmed or (is_changed and self._must_call),
+        )
+
+    def _is_stray_answer(self, decision: ToolDecision) -> bool:
+        """Whether what did not pass as an answer comes back as a new request, for a tool that it does not speak of."""
+        question, tool = self._talk.question, decision.tool
+        return bool(question and tool and tool == question.decision.tool and not speaks_of(self.request.text, tool))
 
     def _history(self) -> Sequence[Exchange]:
         return self._talk.history if self._talk.is_clients == self._is_clients else ()
@@ -110,10 +109,12 @@ class ToolTurn:
         call, tool, parameter, replies = decision.call, decision.tool, decision.parameter, self.replies
         if not call or not tool:
             return None
+        question = ToolQuestion(decision, "missing_value", is_doubtful, said, replies.language)
         if parameter and decision.outcome == "out_of_range":
+            # Nothing is asked, but "50, then" is what follows.
+            self.talks.ask(self._session, replace(question, reason="out_of_range"), is_clients=self._is_clients)
             text = replies.out_of_range(tool.name, parameter)
             return Response(status="declined", reason="out_of_range", text=text, confidence=decision.confidence)
-        question = ToolQuestion(decision, "missing_value", is_doubtful, said, replies.language)
         if parameter and decision.outcome == "missing_value":
             return self._ask(question, replies.ask_for(tool.name, parameter))
         validate(tool, call)  # whoever decided it: nothing reaches a topic by another way
@@ -140,12 +141,6 @@ class ToolTurn:
             return remember(Response(status="call", text=text, calls=[call]))
         outcome = self.toolbox.run(call, self.replies, dry_run=self.request.dry_run)
         return remember(outcome) if isinstance(outcome, Response) else lambda: remember(outcome())
-
-
-def _asked(parameter: Parameter | None) -> Asked:
-    if not parameter:
-        return "confirm"
-    return "item" if parameter.scalar_type == "string" else "value"
 
 
 def _parse_tools(request: Request) -> list[Tool]:

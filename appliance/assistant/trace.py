@@ -31,6 +31,8 @@ class ToolDecider(Protocol):
         masked: bool,
     ) -> ToolDecision: ...
 
+    def revise(self, pending: ToolDecision, answer: str, *, today: date) -> ToolDecision | None: ...
+
     def complete(self, pending: ToolDecision, answer: str, *, today: date) -> ToolDecision | None: ...
 
 
@@ -58,6 +60,10 @@ class Trace:
         )
         self._note("tools", decision, began, malformed=decision.outcome == "malformed", repaired=decision.repaired)
         return decision
+
+    def revise(self, pending: ToolDecision, answer: str) -> ToolDecision | None:
+        """No model writes here, so nothing is noted."""
+        return self.tool_decider().revise(pending, answer, today=date.today()) if self.tool_decider else None
 
     def complete(self, pending: ToolDecision, answer: str) -> ToolDecision | None:
         began = time.monotonic()

@@ -6,7 +6,7 @@ from typing import Protocol
 from msgspec import structs
 
 from appliance.assistant.answers import names
-from appliance.assistant.dialogue import answered, repeated
+from appliance.assistant.dialogue import agrees, answered, repeated
 from appliance.assistant.doubts import CONFIDENCE_FLOOR, is_doubtful
 from appliance.assistant.halts import Ask, Decline, Halt
 from appliance.assistant.plan import Planner
@@ -18,6 +18,7 @@ from appliance.home.device import Device
 from appliance.home.home import Layout
 from appliance.home.intent import Asked, Intent
 from appliance.home.verbs import TIMERS
+from appliance.language.hedges import is_hedged, is_stall, only_rules_out
 
 
 class Decider(Protocol):
@@ -38,6 +39,9 @@ class Turn:
         asked = open_question.asked if open_question else None
         self.decisions = [self.decider.decide(sentence, layout, asked) for sentence in sentences]
         intents = [intent for decision in self.decisions for intent in decision.intents]
+        is_cancel = any(intent.verb == "cancel" for intent in intents)
+        if open_question and not is_cancel and is_stall(sentences[0]):
+            return open_question
         for intent in intents:
             if intent.verb == "decline":
                 raise Decline(intent.reason or "off_topic", intent.reason or "off_topic")
@@ -47,14 +51,16 @@ class Turn:
             if asked == "confirm" and any(doubts) and all(intent.target.it for intent in commands):
                 return open_question  # perhaps a "yes, open it", so the question stays open
             return self._plan(commands, is_doubtful=any(doubts), is_confirmed=False)
-        if any(intent.verb == "cancel" for intent in intents):
+        if is_cancel:
             raise Decline("cancelled", "cancelled")
         if not open_question:
             raise Decline("off_topic", "nothing_asked")
         if intents[0].verb == "confirm":
-            is_sure = open_question.asked == "confirm" and self.decisions[0].confidence >= CONFIDENCE_FLOOR
+            is_sure = self.decisions[0].confidence >= CONFIDENCE_FLOOR and agrees(sentences[0], open_question)
             return self._plan(open_question.intents, is_doubtful=False, is_confirmed=True) if is_sure else open_question
-        if completed := answered(open_question, intents[0], self.planner.setting):
+        completed = answered(open_question, intents[0], self.planner.setting)
+        if completed and not only_rules_out(sentences[0]):
+            doubts.append(asked != "item" and is_hedged(sentences[0]))  # an item may have any words
             return self._plan(completed, is_doubtful=open_question.is_doubtful or any(doubts), is_confirmed=False)
         return open_question
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from anyascii import anyascii
@@ -72,6 +73,12 @@ def _singular(word: str) -> str:
 def spelling(text: str) -> str:
     """What all spellings of a phrase share: "Living-Rooms" and "livingroom" have the same."""
     return "".join(word.stem for word in split_words(fold(text).text))
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]], mark: str = " ") -> str:
+    """With `mark` in place of each character of the spans, which may overlap."""
+    hidden = {place for span in spans for place in range(*span)}
+    return "".join(mark if place in hidden else character for place, character in enumerate(text))
 
 
 def without_emoji(text: str) -> str:

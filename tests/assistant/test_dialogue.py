@@ -58,6 +58,34 @@ def test_an_unclear_reply_keeps_a_confirmation_open(house):
     assert list(commands(house.say("yes", "confirm"))) == ["front"]
 
 
+@pytest.mark.parametrize(
+    "reply", ["hmm", "hello", "is that safe?", "yes, the back door", "yes, in ten minutes", "可以吗"]
+)
+def test_what_the_model_takes_for_a_yes_must_be_a_plain_one(house, reply):
+    house.say("unlock the front door", "unlock #a")
+    assert outcome(house.say(reply, "confirm")) == ("question", "confirm")
+    assert list(commands(house.say("yes, open the front door", "confirm"))) == ["front"]
+
+
+def test_a_yes_to_one_device_is_none_to_two(house):
+    house.say("unlock the front door and open the garage door", "unlock #a; open #b")
+    assert outcome(house.say("yes, the front door", "confirm")) == ("question", "confirm")
+
+
+@pytest.mark.parametrize(
+    ("reply", "script", "reason"),
+    [
+        ("not 22", "answer value=#1", "missing_value"),
+        ("hold on", "pause .media_player", "missing_value"),
+        ("is 22 ok?", "answer value=#1", "unsure"),
+        ("22 tomorrow", "answer value=#1", "unsure"),
+    ],
+)
+def test_an_answer_that_holds_back_moves_nothing(house, reply, script, reason):
+    house.say("change the den thermostat", "set #a")
+    assert outcome(house.say(reply, script)) == ("question", reason)
+
+
 def test_asks_when_unsure(house):
     response = house.say("fan thing", "turn_off #a", confidence=0.3)
     assert (outcome(response), response.text) == (("question", "unsure"), "Did you mean: turn off Ceiling Fan?")

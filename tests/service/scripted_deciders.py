@@ -43,6 +43,9 @@ class ToolScript:
         arguments = {key: _value(value) for key, value in (word.split("=", 1) for word in words if "=" in word)}
         return self._checked(tool, arguments, "unsure" if "perhaps" in words else "call")
 
+    def revise(self, pending, answer, *, today):
+        return None
+
     def complete(self, pending, answer, *, today):
         value = {"yes": True, "no": False}.get(answer) if pending.parameter.type == "boolean" else _value(answer)
         try:

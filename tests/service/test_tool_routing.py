@@ -224,3 +224,15 @@ def test_an_entry_holds_what_each_model_wrote_and_a_crash_has_one_too(box):
     with pytest.raises(ValueError, match="not a parameter"):
         box.say("feed_cat colour=red")
     assert box.entries[-1].outcome == "error/internal"
+
+
+def test_the_last_call_is_repeated_only_on_request(box):
+    box.tools.script |= dict.fromkeys(["that is a lot", "once more"], "feed_cat grams=5")
+    turns = ["feed_cat grams=5", "feed_cat grams=5", "once more", "that is a lot"]
+    assert [box.say(text) for text in turns] == ["done", "done", "done", "unsure"]
+
+
+def test_what_is_no_answer_does_not_call_the_same_tool_unasked(box):
+    box.tools.script["some tuna"], box.tools.complete = "feed_cat grams=5", lambda *_, today: None
+    assert [box.say("feed_cat"), box.say("some tuna")] == ["missing_value", "unsure"]
+    assert [box.say("feed_cat"), box.say("feed_cat grams=5")] == ["missing_value", "done"]

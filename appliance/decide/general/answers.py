@@ -5,6 +5,9 @@ from typing import Any
 
 from appliance.decide.general import days
 from appliance.decide.general.choices import said_choices
+from appliance.decide.general.clock_forms import on_own_clock
+from appliance.decide.general.dimensions import dimension_of
+from appliance.decide.general.numbers import Number
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import said_set, value_of
 from appliance.decide.general.words import stems
@@ -15,7 +18,7 @@ _YES = re.compile(r"(?:yes|yeah|yep|sure|ok|okay|true|please do)(?: please)?|是
 _NO = re.compile(r"(?:no|nope|false|don't)(?:,? thanks?(?: you)?)?|不是?|不要|不用了?|不需要|否")
 _GIVING_UP = re.compile(
     r"(?:(?:oh|no|actually|just),? )*(?:never ?mind|cancel(?: it| that)?|forget (?:about )?(?:it|that)|stop|nothing"
-    r"|(?:i )?(?:don't|do not) know|no idea|not sure)|我?(?:算了|取消|不知道|不清楚|没事了?)[吧了]?"
+    r"|nobody|no one|(?:i )?(?:don't|do not) know|no idea|not sure)|我?(?:算了|取消|不知道|不清楚|没事了?)[吧了]?"
 )
 EDGES = " .,!?。"
 _SPARE_WORDS = 2  # beside the value: "make it 20 grams" answers, and "set a timer for 20 minutes now" does not
@@ -26,10 +29,6 @@ _WORDS_A_CHARACTER = 0.6
 def question(parameter: Parameter) -> str:
     """As the model is told that it was asked. The user gets the assistant's own wording."""
     return f"What is the {parameter.name.replace('_', ' ')}?"
-
-
-def is_yes(answer: Said) -> bool:
-    return bool(_YES.fullmatch(answer.text.strip(EDGES)))
 
 
 def is_answer(unused: set[str], chance: float) -> bool:
@@ -45,7 +44,7 @@ def is_no_answer(parameter: Parameter, answer: Said) -> bool:
 
 
 def read_value(parameter: Parameter, answer: Said) -> Any | None:
-    """The one date, choice, number, yes or no that a short answer holds. Anything else is for the model."""
+    """The one date, time, choice, number, yes or no that a short answer holds. Anything else is for the model."""
     text = answer.text.strip(EDGES)
     if parameter.type == "boolean":
         return True if _YES.fullmatch(text) else False if _NO.fullmatch(text) else None
@@ -56,9 +55,18 @@ def read_value(parameter: Parameter, answer: Said) -> Any | None:
         found = [(value_of(parameter, whole), text[whole.start : whole.end])]
     elif parameter.type != "array":
         found = list(said_choices(parameter, answer).items())
+    if parameter.type == "string" and not found and not days.takes_date(parameter):
+        times = (text[time.start : time.end] for time in answer.times)
+        found = [(value, words) for words in times if (value := on_own_clock(parameter, words, answer)) != words]
     if parameter.type in ("integer", "number") and not found:
         for number in answer.numbers:
-            found += [(value, text[number.start : number.end]) for value in number.values(parameter)]
+            found += [(value, text[number.start : number.end]) for value in amounts(number, parameter)]
     if len(found) != 1 or len(stems(text)) - len(stems(found[0][1])) > _SPARE_WORDS:
         return None
     return found[0][0]
+
+
+def amounts(number: Number, parameter: Parameter) -> list[float]:
+    """What a number in an answer may be. To a parameter in percent, 80% is only 80."""
+    values = number.values(parameter)
+    return values[:1] if dimension_of(parameter) == "share" else values

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from datetime import date
 from types import MappingProxyType
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -16,13 +17,16 @@ from appliance.decide.general.decision import Examples, ToolDecision, Turn
 from appliance.decide.general.evidence import ASKING_EVIDENCE, CALL_EVIDENCE, UNSURE_EVIDENCE, holds_value, weigh
 from appliance.decide.general.leftovers import unused_words
 from appliance.decide.general.notes import with_notes
+from appliance.decide.general.plain_answers import is_plain
 from appliance.decide.general.prompt import write_prompt
+from appliance.decide.general.revisions import revised
 from appliance.decide.general.said import Said
 from appliance.decide.general.shortlist import CLEAR_LEAD, contenders, is_foreign, match_scores, named_tool, tool_terms
 from appliance.decide.general.template import CALL_CLOSING, CALL_OPENING, Template, TunedTemplate
 from appliance.decide.general.verdict import conclude, judge
 from appliance.decide.general.words import terms
 from appliance.decide.general.writer import Writer
+from appliance.language.consent import is_yes
 from appliance.language.text import fold
 from appliance.model.adapter import Adapter, shipped
 from appliance.model.runtime import Model
@@ -111,18 +115,26 @@ class ToolDecider:
             draft = attempt.draft([tool])
         return self._decision(draft, said, willingness, examples) if tool and draft and not draft.is_whole else declined
 
+    def revise(self, pending: ToolDecision, answer: str, *, today: date) -> ToolDecision | None:
+        """The decision with the values of an answer that holds nothing else, asked for or not. It needs no model."""
+        tool, said = pending.tool, Said(answer, today)
+        if not tool or not pending.call:
+            return None
+        arguments = revised(tool, pending.call.arguments, pending.parameter, said)
+        return judge(pending, tool, arguments, said) if arguments else None
+
     def complete(self, pending: ToolDecision, answer: str, *, today: date) -> ToolDecision | None:
         """The decision once the user has answered its question, or None if `answer` is about something else."""
         tool, parameter, said = pending.tool, pending.parameter, Said(answer, today)
         if not tool or not pending.call:
             return None
         if not parameter:
-            return replace(pending, outcome="call") if pending.outcome == "unsure" and answers.is_yes(said) else None
+            return replace(pending, outcome="call") if pending.outcome == "unsure" and is_yes(answer) else None
         if answers.is_no_answer(parameter, said):
             return None
         known = {name: value for name, value in pending.call.arguments.items() if name != parameter.name}
         if (value := answers.read_value(parameter, said)) is not None:
-            return judge(pending, tool, known | {parameter.name: value}, said)
+            return _answered(pending, tool, known, {parameter.name: value}, said)
 
         template, said = self._template, Said(answer, today, [Turn(pending.text)])
         prompt = write_prompt(template, self._writer.context, said, [tool], order=[tool], history=(), examples={})
@@ -136,7 +148,9 @@ class ToolDecider:
         unused = unused_words(tool, draft.arguments, said) - tool_terms(tool).keys()
         if not answers.is_answer(unused, draft.written.value_probability(parameter.name)):
             return None
-        return judge(replace(pending, output=draft.written.text), tool, draft.arguments, said)
+        added = {name: value for name, value in draft.arguments.items() if name not in known}
+        doubtful = pending.doubtful or parameter.type == "boolean"  # the answer was no plain yes or no
+        return _answered(replace(pending, output=draft.written.text, doubtful=doubtful), tool, known, added, said)
 
     def _decision(self, draft: Draft, said: Said, willingness: float, examples: Examples) -> ToolDecision:
         output = "\n".join(filter(None, [draft.written.text, draft.repair]))
@@ -158,6 +172,14 @@ class ToolDecider:
             return ""
         self._writer.read(prompt, stock=True)
         return self._writer.write_freely(_TRANSLATION_TOKENS, until='"', english=True)
+
+
+def _answered(
+    pending: ToolDecision, tool: Tool, known: dict[str, Any], added: dict[str, Any], said: Said
+) -> ToolDecision:
+    """An answer that says more than its values may mean "not now" or "not that", so the user must agree."""
+    doubtful = pending.doubtful or not is_plain(tool, added, said)
+    return judge(replace(pending, doubtful=doubtful), tool, known | added, said)
 
 
 def _taught(said: Said, tools: Sequence[Tool], examples: Examples) -> ToolDecision | None:

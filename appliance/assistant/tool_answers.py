@@ -1,0 +1,71 @@
+"""What the turn after a tool's question does with it: gives a value, agrees, gives up, or goes on to something else."""
+
+from dataclasses import dataclass
+
+from appliance.assistant.doubts import CONFIDENCE_FLOOR
+from appliance.assistant.tool_talks import ToolQuestion
+from appliance.assistant.trace import Trace
+from appliance.decide.general.decision import ToolDecision
+from appliance.home.home import Layout
+from appliance.home.intent import Asked, Intent, Target
+from appliance.language.consent import is_yes, opens_with_yes
+from appliance.language.hedges import is_stall, only_rules_out
+from appliance.language.tool_replies import spoken
+from appliance.tools import Call, Parameter
+
+
+@dataclass(frozen=True)
+class Answer:
+    decision: ToolDecision | None  # as it now stands, or None if the user has given up
+    is_doubtful: bool = False
+    is_confirmed: bool = False
+
+
+def read_answer(text: str, question: ToolQuestion, trace: Trace, layout: Layout, *, is_clients: bool) -> Answer | None:
+    """None if the text is a new request. While a client's tool is asked about, nothing is a command to the home."""
+    pending, parameter = question.decision, question.decision.parameter
+    # Values alone are for the open call, though the home would take "for five minutes" as its own.
+    if not is_stall(text) and (revised := trace.revise(pending, text)):
+        if revised.call != pending.call:
+            return Answer(revised)
+        if opens_with_yes(text):
+            return Answer(pending, is_confirmed=True)
+    if question.reason == "out_of_range":
+        return None
+
+    # The home's model knows a yes, a "never mind" and a new command, in any words.
+    heard = trace.decide(text, layout, _asked(parameter))
+    verbs, is_sure = {intent.verb for intent in heard.intents}, heard.confidence >= CONFIDENCE_FLOOR
+    is_cancel = verbs == {"cancel"}
+    is_command = is_sure and any(map(_is_command, heard.intents)) and not is_clients
+    if (is_stall(text) or (only_rules_out(text) and not is_command)) and not (is_cancel and is_sure):
+        return Answer(pending)
+    if parameter and not is_command:
+        may_give_up = is_cancel and parameter.type != "boolean"
+        if not (may_give_up and is_sure) and (completed := trace.complete(pending, text)):
+            return Answer(completed, is_doubtful=may_give_up)
+    if verbs - {"confirm", "cancel"}:
+        return None
+    if "cancel" in verbs:
+        return Answer(None)
+    return Answer(pending, is_confirmed=is_sure and is_yes(text, _proposal(pending.call)))
+
+
+def _asked(parameter: Parameter | None) -> Asked:
+    if not parameter:
+        return "confirm"
+    return "item" if parameter.scalar_type == "string" else "value"
+
+
+def _is_command(intent: Intent) -> bool:
+    """While a tool's question is open, "it" is no device, so "make it 4821" is no command."""
+    is_bare_value = intent.verb == "set" and intent.target == Target(it=True)
+    return intent.verb not in ("confirm", "cancel", "answer", "decline", "repeat") and not is_bare_value
+
+
+def _proposal(call: Call | None) -> str:
+    """What a yes may repeat. One item of a list, or the name of a flag, would say more than yes."""
+    if not call:
+        return ""
+    values = (str(value) for value in call.arguments.values() if not isinstance(value, bool | list))
+    return " ".join([spoken(call.name), *values])
