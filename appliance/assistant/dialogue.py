@@ -7,17 +7,25 @@ from appliance.assistant.sessions import Question, Session
 from appliance.assistant.targets import Setting, among
 from appliance.home.intent import Intent, Target
 from appliance.home.verbs import TIMERS
-from appliance.language.consent import is_yes
+from appliance.language.consent import is_yes, opens_with_yes
 from appliance.language.quantities import Quantity
 from appliance.language.replies import number
+
+_OPENING = {"unlock", "open"}
 
 
 def agrees(reply: str, question: Question) -> bool:
     """A yes may repeat the question's words, unless that could pick one device of several."""
     is_single = sum(len(intent.target.ids or ()) for intent in question.intents) == 1
-    opens = question.intents[0].verb in ("unlock", "open")
-    proposed = f"{question.text} {'open 打开门锁' * opens}" if is_single else ""
+    opens = question.intents[0].verb in _OPENING
+    proposed = f"{question.text} {'open up 打开门锁' * opens}" if is_single else ""
     return question.asked == "confirm" and is_yes(reply, proposed)
+
+
+def only_restates(reply: str, commands: list[Intent], question: Question) -> bool:
+    """Whether "yes, unlock it" asks for just what it agrees to."""
+    verbs = {intent.verb for intent in [*commands, *question.intents]}
+    return opens_with_yes(reply) and (len(verbs) == 1 or verbs == _OPENING) and agrees(reply, question)
 
 
 def answered(question: Question, answer: Intent, setting: Setting) -> list[Intent] | None:

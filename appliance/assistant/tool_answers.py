@@ -13,6 +13,8 @@ from appliance.language.hedges import is_stall, only_rules_out
 from appliance.language.tool_replies import spoken
 from appliance.tools import Call, Parameter
 
+_SWITCHING = ("turn_on", "turn_off")
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -43,12 +45,15 @@ def read_answer(text: str, question: ToolQuestion, trace: Trace, layout: Layout,
     if parameter and not is_command:
         may_give_up = is_cancel and parameter.type != "boolean"
         if not (may_give_up and is_sure) and (completed := trace.complete(pending, text)):
-            return Answer(completed, is_doubtful=may_give_up)
+            return Answer(completed, is_doubtful=may_give_up or (is_sure and not verbs.isdisjoint(_SWITCHING)))
+    # Where the model hears no yes, the call's own words may be the same request again: "please run pump 2".
+    may_restate = (is_sure and verbs == {"confirm"}) or opens_with_yes(text)
+    agrees = is_yes(text, _proposal(pending.call) if may_restate else "")
+    if agrees and not (parameter or is_command or "cancel" in verbs):
+        return Answer(pending, is_confirmed=True)
     if verbs - {"confirm", "cancel"}:
         return None
-    if "cancel" in verbs:
-        return Answer(None)
-    return Answer(pending, is_confirmed=is_sure and is_yes(text, _proposal(pending.call)))
+    return Answer(None if "cancel" in verbs else pending)
 
 
 def _asked(parameter: Parameter | None) -> Asked:
@@ -58,9 +63,9 @@ def _asked(parameter: Parameter | None) -> Asked:
 
 
 def _is_command(intent: Intent) -> bool:
-    """While a tool's question is open, "it" is no device, so "make it 4821" is no command."""
-    is_bare_value = intent.verb == "set" and intent.target == Target(it=True)
-    return intent.verb not in ("confirm", "cancel", "answer", "decline", "repeat") and not is_bare_value
+    """While a tool's question is open, "it" is no device, so "make it 4821" and "switch it on" are no commands."""
+    is_about_it = intent.verb in ("set", *_SWITCHING) and intent.target == Target(it=True)
+    return intent.verb not in ("confirm", "cancel", "answer", "decline", "repeat") and not is_about_it
 
 
 def _proposal(call: Call | None) -> str:

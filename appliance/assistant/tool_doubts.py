@@ -8,7 +8,7 @@ from appliance.assistant.sayings import saying
 from appliance.config import ToolConfig
 from appliance.decide.general.words import terms
 from appliance.language.hedges import CONDITION, LATER, NEGATION
-from appliance.language.text import fold
+from appliance.language.text import fold, is_chinese
 from appliance.language.tool_replies import spoken
 from appliance.tools import Call, Tool
 
@@ -22,6 +22,18 @@ def repeats_unasked(text: str, call: Call, history: Sequence[Exchange]) -> bool:
         return False
     said, verb = fold(text).text, spoken(call.name).split()[0].lower()
     return not _AGAIN.search(said) and verb not in said.split()
+
+
+def is_unprompted(text: str, call: Call, owned: ToolConfig) -> bool:
+    """Whether stray words fill a tool that they do not speak of: a bare "60", or any remark as a free text."""
+    tool, filled = owned.tool, [p for p in owned.tool.parameters if p.name in call.arguments]
+    taught = terms(" ".join(example.text for example in owned.examples))
+    if not filled or any(p.enum for p in filled) or speaks_of(text, tool) or not taught.isdisjoint(terms(text)):
+        return False
+    if terms(text) <= terms(str(list(call.arguments.values()))):
+        return True
+    # In another language, no word could be shared.
+    return all(p.type == "string" for p in filled) and is_chinese(text) == is_chinese(tool.description)
 
 
 def speaks_of(text: str, tool: Tool) -> bool:

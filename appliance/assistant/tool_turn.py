@@ -8,7 +8,7 @@ from msgspec import UNSET
 
 from appliance.assistant.messages import ChatRequest, Exchange, Later, Request, Response
 from appliance.assistant.tool_answers import read_answer
-from appliance.assistant.tool_doubts import drops_something, repeats_unasked, speaks_of
+from appliance.assistant.tool_doubts import drops_something, is_unprompted, repeats_unasked, speaks_of
 from appliance.assistant.tool_talks import Talks, ToolQuestion
 from appliance.assistant.toolbox import Toolbox
 from appliance.assistant.trace import Trace
@@ -73,8 +73,13 @@ class ToolTurn:
         if not decision.call or (rival is not None and decision.confidence <= rival):
             return None
         entry = toolbox.by_name[decision.call.name]
-        is_remark = repeats_unasked(text, decision.call, self._history()) or self._is_stray_answer(decision)
-        is_doubtful = rival is not None or is_remark or drops_something(text, decision.call, entry)
+        is_doubtful = (
+            rival is not None
+            or drops_something(text, decision.call, entry)
+            or is_unprompted(text, decision.call, entry)
+            or repeats_unasked(text, decision.call, self._history())
+            or self._is_stray_answer(decision)
+        )
         return self._settle(decision, text, is_doubtful=is_partial or (is_doubtful and not entry.read_only))
 
     def answer(self) -> Outcome | None:

@@ -6,7 +6,7 @@ from typing import Protocol
 from msgspec import structs
 
 from appliance.assistant.answers import names
-from appliance.assistant.dialogue import agrees, answered, repeated
+from appliance.assistant.dialogue import agrees, answered, only_restates, repeated
 from appliance.assistant.doubts import CONFIDENCE_FLOOR, is_doubtful
 from appliance.assistant.halts import Ask, Decline, Halt
 from appliance.assistant.plan import Planner
@@ -50,6 +50,8 @@ class Turn:
         if commands := [intent for intent in intents if intent.verb not in ("confirm", "cancel", "answer")]:
             if asked == "confirm" and any(doubts) and all(intent.target.it for intent in commands):
                 return open_question  # perhaps a "yes, open it", so the question stays open
+            if open_question and not any(doubts) and only_restates(sentences[0], commands, open_question):
+                return self._plan(open_question.intents, is_doubtful=False, is_confirmed=True)
             return self._plan(commands, is_doubtful=any(doubts), is_confirmed=False)
         if is_cancel:
             raise Decline("cancelled", "cancelled")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from datetime import date
 
-from appliance.decide.general.answers import is_no_answer, read_value
+from appliance.decide.general.answers import is_no_answer, read_yes_or_no
 from appliance.decide.general.decider import ToolDecider
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
@@ -144,7 +144,7 @@ def _is_plain(intent: Intent, grounded: Grounded) -> bool:
 def _short_answer(grounded: Grounded, asked: Asked) -> Decision | None:
     """A bare yes, no, name or value. Anything longer is read as a new request, which drops the question."""
     said = Said(grounded.original, date.today())
-    agreed = read_value(_YES_OR_NO, said)
+    agreed = read_yes_or_no(said)
     if agreed is not None or is_no_answer(_YES_OR_NO, said):
         return Decision([Intent(verb="confirm" if agreed else "cancel")], 1.0)
     # In "the one in the den", "one" is no number.

@@ -7,7 +7,7 @@ from appliance.language.text import fold
 LATER = re.compile(
     r"\b(?:(?:in|after) (?:[\w.-]+ ){1,4}?(?:sec|second|min|minute|hour|day|week)s?|tomorrow|tonight|later|every \w+"
     r"|at \d+(?::\d\d| ?[ap]m| o'clock)|at (?:noon|midnight))\b"
-    r"|(?:秒|分钟|小时|天)[之以]?后|明天|明早|今晚|每天|[待等过]一?会|点(?:钟|半|的时候)"
+    r"|(?:秒|分钟|小时|天)[之以]?后|明天|明早|今晚|每天|[待等过]一?会|点(?:钟|半|的时候)|等[^,。]{1,12}再"
 )
 CONDITION = re.compile(
     r"\b(?:if|unless|whenever|when|as soon as)\b(?! (?:you|possible))|(?:如果|要是|假如|除非|一旦)(?!你|可以|方便)"
@@ -21,11 +21,12 @@ _QUESTION = re.compile(
 )
 _RESERVATION = re.compile(
     r"\b(?:(?<!why )not|or(?! so)|than|except|forget it|wait|h(?:old|ang) on|yesterday|(?:was|is|'s) too)\b|n't\b"
-    r"|\b(?:it's|it is)\b.*\d.* (?:now|already|at the moment)\b|不是|不对|或|还是(?!.*吧)|算了|等等|太.+了|昨|以[上下]"
+    r"|\bno sorry\b|\w,? (?:sorry|i mean)\b"
+    r"|\b(?:it's|it is) [^,]{0,12}\d[^,]{0,12} (?:now|already|at the moment)\b|不是|不对|或|还是(?!.*吧)|算了|等等|太.+了|昨|以[上下]"
 )
 _MOMENT = r"(?:an?|one|1|two|\d+) (?:sec|second|mo|moment|min|minute|tick|bit)s?"
 _STALL = re.compile(
-    r"(?:(?:oh|ok|okay|well|so|sorry|hm+|u[hm]+|erm?|[嗯呃额哦啊])\W*)*"
+    r"(?:(?:oh|ok|okay|well|so|sorry|hm++|u[hm]++|erm?|[嗯呃额哦啊])\W*+)*"
     rf"(?:(?:hm+|u[hm]+|erm?|[呃额]+|wait|h(?:old|ang) on)(?: {_MOMENT})?|(?:give me|gimme|just(?= a )) {_MOMENT}"
     r"|one (?:sec|second|mo|moment)|(?:let me|lemme|i need to|i'll) (?:think|see|check|look)(?: \w+){0,2}"
     r"|i forg[eo]t|maybe|perhaps|good question|what|huh|pardon|sorry|help|what do you mean|come again"

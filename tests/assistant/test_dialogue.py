@@ -67,6 +67,19 @@ def test_what_the_model_takes_for_a_yes_must_be_a_plain_one(house, reply):
     assert list(commands(house.say("yes, open the front door", "confirm"))) == ["front"]
 
 
+@pytest.mark.parametrize(
+    ("reply", "script", "moved"),
+    [
+        ("yes, open it", "open .it", ["front"]),
+        ("please unlock it", "unlock .it", []),
+        ("yes, unlock both", "unlock .it", []),
+    ],
+)
+def test_a_yes_may_restate_the_command_and_a_second_request_is_no_yes(house, reply, script, moved):
+    house.say("unlock the front door", "unlock #a")
+    assert list(commands(house.say(reply, script))) == moved
+
+
 def test_a_yes_to_one_device_is_none_to_two(house):
     house.say("unlock the front door and open the garage door", "unlock #a; open #b")
     assert outcome(house.say("yes, the front door", "confirm")) == ("question", "confirm")

@@ -3,6 +3,8 @@
 from datetime import date
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from appliance.decide.general.answers import read_value
 from appliance.decide.general.plain_answers import is_plain
@@ -29,6 +31,7 @@ BOOKED = {"date": "2031-01-30", "time": "18:00"}
         (FEED, {}, GRAMS, "I think 18 grams should be enough", {"grams": 18}),
         (FEED, {}, GRAMS, "就半斤吧", {"grams": 250}),
         (FEED, {}, GRAMS, "20, no, 25", {"grams": 25}),
+        (FEED, {}, GRAMS, "20 no wait 25", {"grams": 25}),
         (FEED, {"grams": 50}, None, "15, not 50", {"grams": 15}),
         (FEED, {"grams": 50}, None, "ok but make it 60", {"grams": 60}),
         (FEED, {"grams": 50}, None, "不，80克", {"grams": 80}),
@@ -55,6 +58,7 @@ def test_each_value_goes_to_its_own_parameter(tool, known, asked, reply, changes
         *[(WATER, {"zone": 3}, MINUTES, r) for r in ("in 10 minutes", "zones 3 and 4", "I meant 4", "十分钟后")],
         *[(BREW, {}, DRINK, r) for r in ("no latte", "I hate latte", "latte or espresso", "is latte strong?", "2")],
         (WATER, {"zone": 3, "minutes": 10}, None, "no, 5"),
+        (WATER, {"minutes": 10}, ZONE, "all but 3"),
         (WATER, {}, MINUTES, "set a timer for 5 minutes"),
         (LABEL, {}, TEXT, "3 copies"),
     ],
@@ -84,3 +88,37 @@ def test_a_listed_value_that_was_not_named_is_not_plain():
 
 def test_a_time_in_words_is_written_as_the_parameter_asks():
     assert read_value(TIME, Said("quarter past six in the evening", TODAY)) == "18:15"
+
+
+def test_a_flag_may_be_answered_with_on_or_off():
+    replies = ["on", "Off, please.", "打开吧", "on Friday"]
+    assert [read_value(Parameter("on", "boolean"), Said(r, TODAY)) for r in replies] == [True, False, True, None]
+
+
+WORDS = [
+    "no",
+    "not",
+    ",",
+    "zone",
+    "3",
+    "two",
+    "0.5",
+    "minutes",
+    "latte",
+    "7pm",
+    "Friday",
+    "#",
+    "不",
+    "半",
+    "80%",
+    "sorry",
+]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(WORDS), max_size=6), st.sampled_from([FEED, WATER, BREW, BOOK]), st.booleans())
+def test_a_revision_has_only_the_tools_parameters_in_their_types(words, tool, is_asked):
+    known, asked = BOOKED if tool == BOOK else {}, tool.parameters[0] if is_asked else None
+    types = {parameter.name: int if parameter.type == "integer" else str for parameter in tool.parameters}
+    found = revised(tool, known, asked, Said(" ".join(words), TODAY)) or {}
+    assert all(type(value) is types[name] for name, value in found.items())

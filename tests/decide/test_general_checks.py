@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from appliance.decide.general import answers, leftovers
 from appliance.decide.general.attempt import Attempt, Draft
-from appliance.decide.general.checks import is_forbidden, review
+from appliance.decide.general.checks import is_forbidden, review, standing
 from appliance.decide.general.corrections import ignores_correction
 from appliance.decide.general.decision import Turn
 from appliance.decide.general.guesses import without_guesses
@@ -494,3 +494,16 @@ def test_kilograms_as_tonnes():
 
 def test_a_short_date_that_was_typed_stays_beside_another_day():
     assert kept("note today: born 25/03", Parameter("born", "string", description="As DD/MM."), "25/03") == "25/03"
+
+
+@pytest.mark.parametrize(
+    ("values", "text", "found"),
+    [
+        (("cold_wash", "hot_wash"), "wash the towels", "unsaid"),
+        (("cold_wash", "hot_wash"), "do the towels cold", "said"),
+        (("粗磨", "细磨"), "帮我磨面粉", "unsaid"),
+        (("粗磨", "细磨"), "磨粗一点", "said"),
+    ],
+)
+def test_a_word_that_all_listed_values_share_names_none(values, text, found):
+    assert standing(Parameter("kind", "string", True, enum=values), values[0], Said(text, TODAY)) == found

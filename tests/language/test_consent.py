@@ -54,7 +54,12 @@ def test_a_proposals_own_words_cannot_hide_a_hedge():
 
 
 def test_opening_with_yes():
-    assert [opens_with_yes(reply) for reply in ("yes, 50", "对，100克", "no, 50", "50")] == [True, True, False, False]
+    assert [opens_with_yes(reply) for reply in ("yes, 50", "对，100克", "ok, 50", "对着门吹")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_a_changed_value_is_confirmed_again(owner):
 
 def test_a_number_out_of_range_can_be_replaced_in_the_next_turn_only(owner):
     too_much = "give the cat 500 grams of food"
-    owner.say(too_much, "turn on the lamp", "60")
+    owner.say(too_much, "turn on the lamp", "60", "no")
     assert owner.say(too_much, "50") == ["out_of_range", "done"]
     assert [sent for sent in owner.sent if sent.startswith("FEED")] == ["FEED 50"]
 

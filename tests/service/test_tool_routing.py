@@ -236,3 +236,21 @@ def test_what_is_no_answer_does_not_call_the_same_tool_unasked(box):
     box.tools.script["some tuna"], box.tools.complete = "feed_cat grams=5", lambda *_, today: None
     assert [box.say("feed_cat"), box.say("some tuna")] == ["missing_value", "unsure"]
     assert [box.say("feed_cat"), box.say("feed_cat grams=5")] == ["missing_value", "done"]
+
+
+def test_a_bare_value_with_no_question_open_is_asked_about(box):
+    box.tools.script["60"] = "feed_cat grams=60"
+    assert (box.say("60"), box.sent) == ("unsure", [])
+
+
+def test_a_remark_is_not_sent_as_a_free_text_unasked(box, tmp_path):
+    page = '[[tools]]\nname = "page"\ntopic = "page"\nparameters.properties.who.type = "string"'
+    config = parse(f'state_dir = "."\n{page}', tmp_path)
+    box.assistant = Assistant(config, box.devices, box, box.home, tool_decider=lambda: box.tools)
+    box.tools.script["I met Sam"] = "page who=Sam"
+    assert [box.say("I met Sam"), box.say("page who=Sam")] == ["unsure", "done"]
+
+
+def test_a_request_said_twice_does_not_confirm_itself(box):
+    box.tools.script["please run pump 2"] = "run_pump zone=2"
+    assert [box.say("please run pump 2") for _ in range(2)] == ["confirm", "confirm"]

@@ -16,6 +16,7 @@ from appliance.tools import Parameter
 
 _YES = re.compile(r"(?:yes|yeah|yep|sure|ok|okay|true|please do)(?: please)?|是的?|对的?|好的?|要|可以|需要")
 _NO = re.compile(r"(?:no|nope|false|don't)(?:,? thanks?(?: you)?)?|不是?|不要|不用了?|不需要|否")
+_STATE = re.compile(r"(?:(?:turn|switch) it )?(?:(?P<on>on|打?开启?)|off|关[闭掉]?)(?:,? please|吧)?")
 _GIVING_UP = re.compile(
     r"(?:(?:oh|no|actually|just),? )*(?:never ?mind|cancel(?: it| that)?|forget (?:about )?(?:it|that)|stop|nothing"
     r"|nobody|no one|(?:i )?(?:don't|do not) know|no idea|not sure)|我?(?:算了|取消|不知道|不清楚|没事了?)[吧了]?"
@@ -43,11 +44,16 @@ def is_no_answer(parameter: Parameter, answer: Said) -> bool:
     return bool(not text or yes_or_no or _GIVING_UP.fullmatch(text))
 
 
+def read_yes_or_no(answer: Said) -> bool | None:
+    text = answer.text.strip(EDGES)
+    return True if _YES.fullmatch(text) else False if _NO.fullmatch(text) else None
+
+
 def read_value(parameter: Parameter, answer: Said) -> Any | None:
     """The one date, time, choice, number, yes or no that a short answer holds. Anything else is for the model."""
     text = answer.text.strip(EDGES)
     if parameter.type == "boolean":
-        return True if _YES.fullmatch(text) else False if _NO.fullmatch(text) else None
+        return bool(state["on"]) if (state := _STATE.fullmatch(text)) else read_yes_or_no(answer)
     found: list[tuple[Any, str]] = []  # each value, and its words
     if parameter.type == "string" and days.takes_date(parameter):
         found = [(days.write_date(parameter, day.day), text[day.start : day.end]) for day in answer.dates]

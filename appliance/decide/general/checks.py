@@ -43,6 +43,7 @@ _FORBIDDING = re.compile(
     r"|^\w{0,4}?(?:(?<![分特区类级性告])别(?![忘人的墅])|不要(?!忘|超过)|不用|不许)"
 )
 _VERB_ENDING = re.compile(r"(?<=\w{4})(?:ed|ing)$")  # "lock it" names the value "locked"
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+|\w")  # of snake_case, camelCase or Chinese
 _SAID_SHARE = 0.3  # of a string's words; "Lyon, France" for "Lyon" adds what the tool asks for
 
 
@@ -112,7 +113,8 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
         return "said" if is_typed(value, said) and value not in named else "unsaid"
     if parameter.enum:
         outranked = choices and parameter.type != "array"
-        share = max(said.share_said(value), said.share_said(_VERB_ENDING.sub("", value)))
+        own = _distinctive(parameter, value)
+        share = max(said.share_said(own), said.share_said(_VERB_ENDING.sub("", own)))
         return "said" if not outranked and (share >= 0.5 or said.has_code(value)) else "unsaid"
     if value == said_duration(parameter, value, said):
         return "said"
@@ -126,6 +128,14 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
         in_said_year = not said.days and str(readings[0].year) in said.text
         return "said" if in_said_year or any(map(said.has_day, readings)) or said.has_text(value) else "false"
     return "said" if time_said else _string_standing(parameter, value, said)
+
+
+def _distinctive(parameter: Parameter, value: str) -> str:
+    """Less the words that every listed value has: "wash" does not say `cold_wash` rather than `hot_wash`."""
+    common = set.intersection(*(set(stems(str(listed))) for listed in parameter.enum))
+    if not common or len(parameter.enum) == 1:
+        return value
+    return " ".join(word for word in _WORD.findall(value) if not common.issuperset(stems(word)))
 
 
 def _string_standing(parameter: Parameter, value: str, said: Said) -> Standing:

@@ -16,7 +16,10 @@ _SECOND_THOUGHT = (
     r"|i mis(?:read|counted|typed|spoke)|(?:better )?make (?:that|it(?= \d)))\b|[哦啊]不|不对"
     r"|不(?=,)|[说写打记]错了|还是(?=[^,。]{1,10}吧)"
 )
-_CORRECTION = re.compile(rf"[,.;!?。] ?(?:{_SECOND_THOUGHT})")  # it opens a later clause
+# It opens a later clause. Transcribed speech has no commas, so there only the clearest words count.
+_CORRECTION = re.compile(
+    rf"[,.;!?。] ?(?:{_SECOND_THOUGHT})|(?<=\w) (?:(?:no wait|wait no|no sorry|(?:sorry|no) i meant?)\b|不对|[哦啊]不)"
+)
 _SECOND_LOOK = r"(?:(?:oh|no|nah|wait|hold on|actually|sorry|oops|um+|hm+|just|on second thoughts?)[,.!]* )*"
 _TAKEN_BACK = re.compile(
     rf"(?:[,.;!?。…]| [-—]) ?(?:{_SECOND_LOOK}(?:never ?mind|nvm|(?:forget(?: about)?|scratch|ignore|disregard|leave)"

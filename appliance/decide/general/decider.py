@@ -134,7 +134,8 @@ class ToolDecider:
             return None
         known = {name: value for name, value in pending.call.arguments.items() if name != parameter.name}
         if (value := answers.read_value(parameter, said)) is not None:
-            return _answered(pending, tool, known, {parameter.name: value}, said)
+            is_clear = isinstance(value, bool) or is_plain(tool, {parameter.name: value}, said)
+            return _answered(pending, tool, known | {parameter.name: value}, said, is_clear=is_clear)
 
         template, said = self._template, Said(answer, today, [Turn(pending.text)])
         prompt = write_prompt(template, self._writer.context, said, [tool], order=[tool], history=(), examples={})
@@ -149,8 +150,8 @@ class ToolDecider:
         if not answers.is_answer(unused, draft.written.value_probability(parameter.name)):
             return None
         added = {name: value for name, value in draft.arguments.items() if name not in known}
-        doubtful = pending.doubtful or parameter.type == "boolean"  # the answer was no plain yes or no
-        return _answered(replace(pending, output=draft.written.text, doubtful=doubtful), tool, known, added, said)
+        is_clear = parameter.type != "boolean" and is_plain(tool, added, said)  # code reads a clear yes or no
+        return _answered(replace(pending, output=draft.written.text), tool, draft.arguments, said, is_clear=is_clear)
 
     def _decision(self, draft: Draft, said: Said, willingness: float, examples: Examples) -> ToolDecision:
         output = "\n".join(filter(None, [draft.written.text, draft.repair]))
@@ -174,12 +175,9 @@ class ToolDecider:
         return self._writer.write_freely(_TRANSLATION_TOKENS, until='"', english=True)
 
 
-def _answered(
-    pending: ToolDecision, tool: Tool, known: dict[str, Any], added: dict[str, Any], said: Said
-) -> ToolDecision:
+def _answered(pending: ToolDecision, tool: Tool, values: dict[str, Any], said: Said, *, is_clear: bool) -> ToolDecision:
     """An answer that says more than its values may mean "not now" or "not that", so the user must agree."""
-    doubtful = pending.doubtful or not is_plain(tool, added, said)
-    return judge(replace(pending, doubtful=doubtful), tool, known | added, said)
+    return judge(replace(pending, doubtful=pending.doubtful or not is_clear), tool, values, said)
 
 
 def _taught(said: Said, tools: Sequence[Tool], examples: Examples) -> ToolDecision | None:

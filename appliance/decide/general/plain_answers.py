@@ -25,13 +25,15 @@ _FILLERS = frozenset(
         """yes yeah yep ok okay sure fine good right oh um uh well hmm so sorry oops actually meant mean said
         but though then instead rather make change set put use try take go let's lets i'd i'll it's that's like think
         guess maybe probably say says read called named should enough plenty around roughly approximately exactly just
-        only one number mode option nice better somewhere thanks thank them
-        好 行 对 嗯 哦 但 可 以 就 那 要 改 换 成 为 用 来 给 只 大 概 约 左 右 够 写 叫 还 谢 错 说 去 到 号 杯 份"""
+        only one number mode option nice better somewhere alright write pls thanks thank them
+        好 行 调 共 总 对 嗯 哦 但 可 以 就 那 要 改 换 成 为 用 来 给 只 大 概 约 左 右
+        够 写 叫 还 谢 错 说 去 到 号 杯 份"""
     )
 )
 # A "no" that corrects, and a value that it turns down. Any other "no" may be about the value that is left.
 _TURNED_DOWN = re.compile(
-    r"\b(?:not|instead of|rather than)(?: the)? #|不[是要]#|(?:\b(?:no|nope|wait)|不对?)(?=(?:,| make| i ).*#)|不过"
+    r"\b(?:not|instead of|rather than)(?: the)? #|不[是要]#|不过"
+    r"|(?:\b(?:no wait|wait no|no sorry)|不对)(?=.*#)|(?:\b(?:no|nope|wait)|不)(?=(?:,| make| i ).*#)"
 )
 _DELAY = re.compile(r"\b(?:in|after) #|#[之以]?后")
 _CORRECTING = re.compile(r"(?:(?:no|sorry|oops|actually|i meant?|i said|不对?|是)\W*)+(?:make (?:it|that) )?#\W*")
