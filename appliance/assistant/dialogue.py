@@ -1,5 +1,7 @@
 """Joins a turn to those before it: an answer completes the open request, and "that too" repeats the last."""
 
+import re
+
 from msgspec.structs import replace
 
 from appliance.assistant.halts import Decline
@@ -12,6 +14,7 @@ from appliance.language.quantities import Quantity
 from appliance.language.replies import number
 
 _OPENING = {"unlock", "open"}
+_LOCKING = re.compile("(?<![开解门])锁")  # it has no character that "unlock" lacks
 
 
 def agrees(reply: str, question: Question) -> bool:
@@ -19,7 +22,7 @@ def agrees(reply: str, question: Question) -> bool:
     is_single = sum(len(intent.target.ids or ()) for intent in question.intents) == 1
     opens = question.intents[0].verb in _OPENING
     proposed = f"{question.text} {'open up 打开门锁' * opens}" if is_single else ""
-    return question.asked == "confirm" and is_yes(reply, proposed)
+    return question.asked == "confirm" and is_yes(reply, proposed) and not (opens and _LOCKING.search(reply))
 
 
 def only_restates(reply: str, commands: list[Intent], question: Question) -> bool:

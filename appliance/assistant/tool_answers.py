@@ -10,8 +10,9 @@ from appliance.home.home import Layout
 from appliance.home.intent import Asked, Intent, Target
 from appliance.language.consent import is_yes, opens_with_yes
 from appliance.language.hedges import is_stall, only_rules_out
+from appliance.language.text import is_chinese
 from appliance.language.tool_replies import spoken
-from appliance.tools import Call, Parameter
+from appliance.tools import Parameter
 
 _SWITCHING = ("turn_on", "turn_off")
 
@@ -48,7 +49,7 @@ def read_answer(text: str, question: ToolQuestion, trace: Trace, layout: Layout,
             return Answer(completed, is_doubtful=may_give_up or (is_sure and not verbs.isdisjoint(_SWITCHING)))
     # Where the model hears no yes, the call's own words may be the same request again: "please run pump 2".
     may_restate = (is_sure and verbs == {"confirm"}) or opens_with_yes(text)
-    agrees = is_yes(text, _proposal(pending.call) if may_restate else "")
+    agrees = is_yes(text, _proposal(pending) if may_restate else "")
     if agrees and not (parameter or is_command or "cancel" in verbs):
         return Answer(pending, is_confirmed=True)
     if verbs - {"confirm", "cancel"}:
@@ -68,9 +69,13 @@ def _is_command(intent: Intent) -> bool:
     return intent.verb not in ("confirm", "cancel", "answer", "decline", "repeat") and not is_about_it
 
 
-def _proposal(call: Call | None) -> str:
-    """What a yes may repeat. One item of a list, or the name of a flag, would say more than yes."""
-    if not call:
+def _proposal(pending: ToolDecision) -> str:
+    """What a yes may repeat. One item of a list, or the word for another choice, would say more than yes."""
+    tool, call = pending.tool, pending.call
+    if not tool or not call:
         return ""
-    values = (str(value) for value in call.arguments.values() if not isinstance(value, bool | list))
-    return " ".join([spoken(call.name), *values])
+    values = [str(value) for value in call.arguments.values() if not isinstance(value, bool | list)]
+    has_choices = any(parameter.enum or parameter.type == "boolean" for parameter in tool.parameters)
+    # A Chinese yes is often the verb, which only the description has.
+    described = tool.description if is_chinese(tool.description) and not has_choices else ""
+    return " ".join([spoken(tool.name), described, *values])

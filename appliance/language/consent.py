@@ -13,7 +13,7 @@ _AGREEING = re.compile(
     r"|(?:let's )?do (?:it|that|so)|you (?:may|can|bet|got it)|why not\b\??|no (?:problem|worries)|please(?: do)?"
     r"|that(?:'s| is) (?:it|the one|what i (?:meant|said|want))|that (?:one|works|will do))(?![a-z])"
     r"|没错|没问题|就这样|就这么办|可以|[确確][定认認]|同意|执行|继续|当然|必须|要得|对头|(?<![你您])好|对(?!了)"
-    r"|[是對行嗯恩要成中]|(?<=[开開关關锁鎖做来去])吧|[👍👌✅]"
+    r"|[是對行嗯恩要成中]|(?<=[^\W了])吧|[👍👌✅]"
 )
 # They may go with a yes, but are none by themselves. "I'm good" is a no, so "I'm" counts only in "I'm sure".
 _COURTESY = re.compile(

@@ -22,7 +22,8 @@ _QUESTION = re.compile(
 _RESERVATION = re.compile(
     r"\b(?:(?<!why )not|or(?! so)|than|except|forget it|wait|h(?:old|ang) on|yesterday|(?:was|is|'s) too)\b|n't\b"
     r"|\bno sorry\b|\w,? (?:sorry|i mean)\b"
-    r"|\b(?:it's|it is) [^,]{0,12}\d[^,]{0,12} (?:now|already|at the moment)\b|不是|不对|或|还是(?!.*吧)|算了|等等|太.+了|昨|以[上下]"
+    r"|\b(?:it's|it is) [^,]{0,12}\d[^,]{0,12} (?:now|already|at the moment)\b"
+    r"|不是|不对|或|还是(?!.*吧)|算了|等等|太.+了|昨|以[上下]"
 )
 _MOMENT = r"(?:an?|one|1|two|\d+) (?:sec|second|mo|moment|min|minute|tick|bit)s?"
 _STALL = re.compile(

@@ -59,7 +59,7 @@ def test_an_unclear_reply_keeps_a_confirmation_open(house):
 
 
 @pytest.mark.parametrize(
-    "reply", ["hmm", "hello", "is that safe?", "yes, the back door", "yes, in ten minutes", "可以吗"]
+    "reply", ["hmm", "hello", "is that safe?", "yes, the back door", "yes, in ten minutes", "可以吗", "好，锁吧"]
 )
 def test_what_the_model_takes_for_a_yes_must_be_a_plain_one(house, reply):
     house.say("unlock the front door", "unlock #a")

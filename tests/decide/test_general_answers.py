@@ -48,7 +48,7 @@ BOOKED = {"date": "2031-01-30", "time": "18:00"}
     ],
 )
 def test_each_value_goes_to_its_own_parameter(tool, known, asked, reply, changes):
-    assert revised(tool, known, asked, Said(reply, TODAY)) == known | changes
+    assert revised(tool, known, asked, Said(reply, TODAY)) == changes
 
 
 @pytest.mark.parametrize(

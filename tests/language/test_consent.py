@@ -49,6 +49,15 @@ def test_anything_more_or_less_is_no_yes(reply):
     assert not is_yes(reply, PROPOSED)
 
 
+def test_a_chinese_yes_may_be_the_proposals_verb():
+    assert [is_yes(reply, "给水池放水") for reply in ("放吧", "关吧", "算了吧", "别放吧")] == [
+        True,
+        False,
+        False,
+        False,
+    ]
+
+
 def test_a_proposals_own_words_cannot_hide_a_hedge():
     assert not is_yes("ok wait", "send text: wait for me")
 

@@ -70,6 +70,11 @@ def test_a_number_out_of_range_can_be_replaced_in_the_next_turn_only(owner):
     assert [sent for sent in owner.sent if sent.startswith("FEED")] == ["FEED 50"]
 
 
+def test_a_whole_new_request_does_not_inherit_a_doubt(owner):
+    turns = [FEED, "20 tomorrow", "give the cat 30 grams of food"]
+    assert (owner.say(*turns), owner.sent) == (["missing_value", "unsure", "done"], ["FEED 30"])
+
+
 def test_a_remark_does_not_repeat_the_last_call(owner):
     owner.say("give the cat 20 grams of food", "20 grams is a lot", "no", "give the cat 20 grams of food")
     assert owner.sent == ["FEED 20", "FEED 20"]

@@ -19,7 +19,8 @@ _NO = re.compile(r"(?:no|nope|false|don't)(?:,? thanks?(?: you)?)?|不是?|不�
 _STATE = re.compile(r"(?:(?:turn|switch) it )?(?:(?P<on>on|打?开启?)|off|关[闭掉]?)(?:,? please|吧)?")
 _GIVING_UP = re.compile(
     r"(?:(?:oh|no|actually|just),? )*(?:never ?mind|cancel(?: it| that)?|forget (?:about )?(?:it|that)|stop|nothing"
-    r"|nobody|no one|(?:i )?(?:don't|do not) know|no idea|not sure)|我?(?:算了|取消|不知道|不清楚|没事了?)[吧了]?"
+    r"|skip it|nobody|no one|(?:i )?(?:don't|do not) know|no idea|not sure)"
+    r"|我?(?:算了|取消|不知道|不清楚|没事了?)[吧了]?"
 )
 EDGES = " .,!?。"
 _SPARE_WORDS = 2  # beside the value: "make it 20 grams" answers, and "set a timer for 20 minutes now" does not

@@ -19,7 +19,7 @@ from appliance.decide.general.leftovers import unused_words
 from appliance.decide.general.notes import with_notes
 from appliance.decide.general.plain_answers import is_plain
 from appliance.decide.general.prompt import write_prompt
-from appliance.decide.general.revisions import revised
+from appliance.decide.general.revisions import is_whole_request, revised
 from appliance.decide.general.said import Said
 from appliance.decide.general.shortlist import CLEAR_LEAD, contenders, is_foreign, match_scores, named_tool, tool_terms
 from appliance.decide.general.template import CALL_CLOSING, CALL_OPENING, Template, TunedTemplate
@@ -120,8 +120,10 @@ class ToolDecider:
         tool, said = pending.tool, Said(answer, today)
         if not tool or not pending.call:
             return None
-        arguments = revised(tool, pending.call.arguments, pending.parameter, said)
-        return judge(pending, tool, arguments, said) if arguments else None
+        values = revised(tool, pending.call.arguments, pending.parameter, said)
+        if not values or (pending.outcome != "missing_value" and is_whole_request(tool, values, said)):
+            return None
+        return judge(pending, tool, pending.call.arguments | values, said)
 
     def complete(self, pending: ToolDecision, answer: str, *, today: date) -> ToolDecision | None:
         """The decision once the user has answered its question, or None if `answer` is about something else."""

@@ -16,7 +16,7 @@ from appliance.decide.general.mentions import Mention
 from appliance.decide.general.numbers import Number, takes_amount
 from appliance.decide.general.plain_answers import is_plain
 from appliance.decide.general.said import Said
-from appliance.decide.general.words import parameter_stems, stems
+from appliance.decide.general.words import parameter_stems, stems, terms
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
 
@@ -30,7 +30,7 @@ class _Given(Struct, frozen=True):
 
 
 def revised(tool: Tool, arguments: dict[str, Any], asked: Parameter | None, said: Said) -> dict[str, Any] | None:
-    """The arguments after "no, zone 4", "two lattes" or "make it 7pm". None unless the reply holds values alone."""
+    """The values of "no, zone 4", "two lattes" or "make it 7pm". None unless the reply holds values alone."""
     if asked and not (takes_amount(asked) or asked.enum or takes_date(asked)):  # any words may be a text's own
         return None
     found = sorted(_find(tool, arguments, asked, said), key=lambda given: given.mention.start)
@@ -45,7 +45,13 @@ def revised(tool: Tool, arguments: dict[str, Any], asked: Parameter | None, said
     if not values or len(values) < len(kept) or None in values.values():
         return None
     spans = [(given.mention.start, given.mention.end) for given in found]
-    return arguments | values if is_plain(tool, values, said, spans) else None
+    return values if is_plain(tool, values, said, spans) else None
+
+
+def is_whole_request(tool: Tool, values: dict[str, Any], said: Said) -> bool:
+    """Whether a reply says what to do and has every required value, so that it needs nothing of the last call."""
+    wording = terms(f"{tool.name} {tool.description}").difference(*map(parameter_stems, tool.parameters))
+    return all(p.name in values for p in tool.parameters if p.required) and not wording.isdisjoint(terms(said.text))
 
 
 def _find(tool: Tool, arguments: dict[str, Any], asked: Parameter | None, said: Said) -> list[_Given]:
