@@ -9,6 +9,7 @@ from appliance.decide.general.said import Said
 from appliance.decide.general.talk import is_only_talk
 from appliance.decide.general.verbs import OPPOSITES, acting_verb
 from appliance.decide.general.words import has_word, name_words, parameter_stems, terms
+from appliance.language.text import blanked
 from appliance.tools import Tool
 
 
@@ -16,10 +17,8 @@ def is_not_asked_for(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether an action would answer "is the gate open?", "I opened the gate" or "close the gate" by opening it."""
     if not (verb := acting_verb(tool)):
         return False
-    text = said.text
-    for value in arguments.values():
-        if isinstance(value, str) and (span := said.locate(value)):  # such words may be a message's own
-            text = text[: span[0]] + " " * (span[1] - span[0]) + text[span[1] :]
+    spans = (said.locate(value) for value in arguments.values() if isinstance(value, str))
+    text = blanked(said.text, filter(None, spans))  # such words may be a message's own
     return is_only_talk(text, verb) or _says_opposite(tool, verb, text)
 
 

@@ -16,7 +16,7 @@ from appliance.decide.general.words import searchable_name, stems
 from appliance.language import numbers_zh as zh
 from appliance.language.dates import SaidDate, find_dates
 from appliance.language.periods import SaidPeriod, find_periods
-from appliance.language.text import fold, is_chinese, split_words
+from appliance.language.text import blanked, fold, is_chinese, split_words
 from appliance.language.times import SaidTime, find_times
 from appliance.language.towns import SaidTown, find_chinese_towns, name_key
 from appliance.language.weekdays import find_weekdays
@@ -86,10 +86,8 @@ class Said:
         return any(math.isclose(abs(value), float(digits)) for digits in DIGITS.findall(text))
 
     def _without_moments(self, parameter: Parameter) -> str:
-        text = self.text
         moments: list[SaidDate | SaidTime] = [*self.dates, *([] if _is_part(_OF_TIME, parameter) else self.times)]
-        for part in moments:
-            text = text[: part.start] + " " * (part.end - part.start) + text[part.end :]
+        text = blanked(self.text, ((part.start, part.end) for part in moments))
         return f"{text} {self._earlier}"
 
     def has_one(self, name: str) -> bool:
