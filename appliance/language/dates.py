@@ -57,6 +57,9 @@ _ORDINAL = (
 )
 _DAY = rf"(?P<day>\d\d?(?:st|nd|rd|th)?|{_ORDINAL})(?![a-z\d]|[:.]\d)"
 _YEAR = r"(?:,? ?(?P<year>[12]\d{3})(?!\d)|,? (?:of )?(?P<which_year>last|this|next) year)?"
+_NO_DAY = (
+    r"(?!\.? \d\d?(?:(?:st|nd|rd|th)\b(?! [a-z])|(?:st|nd|rd|th)?,? [12]\d{3}))"  # the 2 of "for 2 dec 7th" is a count
+)
 _WEEKDAY = f"(?P<weekday>{'|'.join(_WEEKDAYS)})"
 # The weekday in "this friday, 3 may" is no date of its own.
 _BEFORE_DATE = f"(?:(?:this |next |last )?(?:{'|'.join(_WEEKDAYS)}),? )?"
@@ -228,7 +231,7 @@ _PATTERNS: list[tuple[str, _Resolve]] = [
     (r"(?P<year>20\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)", _calendar_day),
     (r"(?P<first>\d\d?)([-/.])(?P<second>\d\d?)\2(?P<year>[12]\d{3})", _slashed_day),
     (rf"{_BEFORE_DATE}{MONTH} ?(?:the )?{_DAY}{_YEAR}", _calendar_day),
-    (rf"{_BEFORE_DATE}(?:the )?{_DAY} (?:of )?{MONTH}{_YEAR}", _calendar_day),
+    (rf"{_BEFORE_DATE}(?:the )?{_DAY} (?:of )?{MONTH}{_NO_DAY}{_YEAR}", _calendar_day),
     # The first day of "10 to 21 May".
     (rf"(?<=between )(?:the )?{_DAY}(?= and (?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}{_YEAR})", _calendar_day),
     (rf"(?:the )?{_DAY}(?= ?(?:to|until|-|–) ?(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}{_YEAR})", _calendar_day),

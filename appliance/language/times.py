@@ -11,7 +11,10 @@ from appliance.language.quantities import find_quantities
 HALF_DAY = 12 * 60
 DAY = 24 * 60
 
-_NAMED = re.compile(r"\b(?:noon|midday|(midnight))\b")
+_NAMED = re.compile(
+    r"\b(?:(?P<part>half|quarter|five|ten|twenty(?:[ -]five)?|[1-5]?[05])(?: minutes)? past |(?P<short>quarter) to )?"
+    r"(?:noon|midday|(?P<midnight>midnight))\b"
+)
 _PARTS = {"half": 30, "quarter": 15, "半": 30, "一刻": 15, "三刻": 45}
 _RELATIVE = re.compile(r"(?:a )?(?P<part>.+) (?P<way>past|to) (?P<hour>\d+|[a-z]+)")
 _HOUR_FIRST = re.compile(
@@ -41,9 +44,9 @@ class SaidTime(Struct, frozen=True):
 
 def find_times(text: str) -> list[SaidTime]:
     """The times of NFKC, lower-cased text, in order. A bare number, as in "at 7", is none. Never raises."""
-    times = [SaidTime(*match.span(), (0 if match[1] else HALF_DAY,)) for match in _NAMED.finditer(text)]
+    times = [_named_time(match) for match in _NAMED.finditer(text)]
     for found in find_quantities(text):
-        if found.unit != "clock" or _NAMED.match(text, found.start):
+        if found.unit != "clock" or any(time.start < found.end and found.start < time.end for time in times):
             continue
         end = part.end() if (part := _DAY_PART_AFTER.match(text, found.end)) else found.end
         words = text[found.start : end]
@@ -60,6 +63,11 @@ def find_times(text: str) -> list[SaidTime]:
                 readings += tuple((minutes - lacking) % DAY for minutes in readings)
             times.append(SaidTime(found.start, end, readings))
     return sorted(times, key=lambda time: time.start)
+
+
+def _named_time(match: re.Match[str]) -> SaidTime:
+    minutes = _minutes(match["part"] or "") - _minutes(match["short"] or "")
+    return SaidTime(*match.span(), (((0 if match["midnight"] else HALF_DAY) + minutes) % DAY,))
 
 
 def _read_clock(words: str) -> tuple[int, int] | None:

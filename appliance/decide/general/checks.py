@@ -38,9 +38,9 @@ _EMAIL_NAME = re.compile(r"e[-_]?mail[_ ]?(?:address)?s?$|邮箱")
 _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 _SERIAL = re.compile(r"\+?\(?\d[\d ()-]{3,}\d")
 _FORBIDDING = re.compile(
-    r"^(?:\w+,? ){0,2}?(?:(?:do not|don't|dont|never(?! (?:\w{2,}[^e]ed|came|got|had)\b))(?! forget| know| remember)"
-    r"|no need to)\b"
-    r"|^\w{0,4}?(?:(?<![分特区类级性告])别(?![忘人的墅])|不要(?!忘|超过)|不用|不许)"
+    r"^(?:\w+,? ){0,2}?(?:(?:do not|don't|dont|(?<!can )never(?! (?:\w{2,}[^e]ed|came|got|had)\b))"
+    r"(?! (?:(?:let me )?forget|know|remember|understand|mind|own|disturb)\b)|no need to)\b"
+    r"|^\w{0,4}?(?:(?<![分特区类级性告识辨鉴判差个])别(?![忘人的墅])|不要(?!忘|超过)|不用|不许)"
 )
 _VERB_ENDING = re.compile(r"(?<=\w{4})(?:ed|ing)$")  # "lock it" names the value "locked"
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+|\w")  # of snake_case, camelCase or Chinese
@@ -174,7 +174,7 @@ def _misreading(
         return Misreading(parameter, ", ".join(choices.values()), certain=not (written and standard_of(parameter)))
     if parameter.type == "boolean" and not written:
         flag = flag_words(parameter)
-        named = flag and taken.isdisjoint(flag) and said.share_said(" ".join(flag)) == 1
+        named = flag and taken.isdisjoint(flag) and set(flag) <= set(stems(f"{said.text} {said.request}"))
         # The model turns on a flag that it is asked about, even one that the user has turned down.
         return Misreading(parameter, "mentioned") if named and not is_turned_down(parameter, said) else None
     if not takes_amount(parameter):

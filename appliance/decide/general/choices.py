@@ -2,6 +2,7 @@
 
 import re
 
+from appliance.decide.general.coded import code_labels
 from appliance.decide.general.iso_codes import named_codes
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
@@ -15,12 +16,6 @@ _OTHER_NAMES = {
     "kelvin": "开尔文|开氏度",
 }
 _SCALES = {name[0].upper(): name for name in _OTHER_NAMES}
-_MEANS = r" (?:for|is|means|represents|indicates|denotes|stands for|corresponds to) | ?[=:(–] ?|\) | - |表示|代表"
-# "0 for off, 1 for eco", "1=low, 2=high", and in a list "1 oak, 2 ash" or "1 corresponds to oak, 2 to ash"
-_CODE = re.compile(
-    rf"(?:(?P<listed>^|(?<=[:,;] )|(?<=, and ))|(?<![\w.]))['\"]?(?P<code>\d{{1,9}})['\"]?"
-    rf"(?:{_MEANS}|(?(listed) (?:to )?|(?!)))(?P<label>[^\d,;.，；。]+)"
-)
 _DENIAL = re.compile(
     r"(?:\b(?:not|no|never|without|except|than|instead of|(?:all|any\w*|every\w*)(?: \w+){0,3},? but)|n't)"
     r"(?: (?!but )\w+){0,2} $|[不别除非][^,。]{0,2}$"
@@ -69,8 +64,7 @@ def _find(value: str, said: Said) -> tuple[int, int] | None:
 
 def _said_codes(parameter: Parameter, said: Said) -> dict[Scalar, str]:
     """The code whose label was said in full, and the longest if several were."""
-    listed = _CODE.findall(parameter.description)
-    labels = {int(code): label.removesuffix("and ").strip() for _, code, label in listed}
+    labels = code_labels(parameter)
     if len(labels) < 2:
         return {}
     shared = set.intersection(*(set(stems(label)) for label in labels.values()))

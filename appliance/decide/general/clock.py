@@ -66,7 +66,8 @@ def settle_times(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, A
 
 def _possible(said: Said) -> set[int]:
     """Also a bare number as an hour ("from 4 to 6pm"), a duration, and a time moved by one ("3pm for an hour")."""
-    hours = [int(n.value) for n in said.numbers if n.unit is None and n.value in range(1, 25)]
+    apart = (n for n in said.numbers if not any(time.start <= n.start < time.end for time in said.times))
+    hours = [int(n.value) for n in apart if n.unit is None and n.value in range(1, 25)]
     times = {minutes for time in said.times for minutes in time.readings}
     times |= {(hour * 60 + half) % DAY for hour in hours for half in (0, HALF_DAY) if hour <= 12 or not half}
     moved = {(time + way * length) % DAY for time in times for length in _durations(said) for way in (1, -1)}

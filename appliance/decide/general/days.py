@@ -7,9 +7,10 @@ from datetime import date
 from appliance.tools import Parameter
 
 _NAME = re.compile(r"(?<![a-z])(?:date|day)|Date|日期")
-_FIELD = "(yyyy|year|mm|month|dd|day)"
+_FIELD = "(yyyy|year|mm|month|m|dd|day|d)"
 _FIELDS = {"y": "{0.year:04}", "m": "{0.month:02}", "d": "{0.day:02}"}
-_SHORT_LAYOUT = re.compile(r"(?<![a-z/.-])(?:dd[-/.]mm|mm[-/.]dd)(?:[-/.]yy)?(?![-/.]?[a-z])")
+_UNPADDED = {"m": "{0.month}", "d": "{0.day}"}
+_SHORT_LAYOUT = re.compile(r"(?<![a-z/.-])(?:(?:dd[-/.]mm|mm[-/.]dd)(?:[-/.]yy)?|ddmmyy|mmddyy|yymmdd)(?![-/.]?[a-z])")
 _LAYOUT = re.compile(rf"(?<![a-z]){_FIELD}([-/.]?){_FIELD}(?:\2{_FIELD})?(?![a-su-z])")
 NUMERIC_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _WRITTEN = re.compile(rf"(?P<day>{NUMERIC_DATE}|20\d{{6}})(?P<time>[T ]\d\d?:\d\d.*)?", re.ASCII)
@@ -42,6 +43,12 @@ def read_date(value: str) -> list[date]:
         with suppress(ValueError):
             readings.append(date(int(year), int(month), int(day)))
     return readings
+
+
+def read_short_date(value: str) -> list[date]:
+    """The days that 7/11/25 may be. Its year may come first or last."""
+    a, b, c = value.split("/")
+    return read_date(f"{a}/{b}/20{c}") + read_date(f"20{a}/{b}/{c}")
 
 
 def read_date_for(parameter: Parameter, value: str) -> list[date]:
@@ -78,4 +85,5 @@ def write_date(parameter: Parameter, day: date, written: str = "") -> str:
         time += ":00"
     if not layout:
         return day.isoformat() + time
-    return layout[2].join(_FIELDS[field[0]] for field in layout.group(1, 3, 4) if field).format(day) + time
+    fields = (_UNPADDED.get(field, _FIELDS[field[0]]) for field in layout.group(1, 3, 4) if field)
+    return layout[2].join(fields).format(day) + time

@@ -10,7 +10,10 @@ from appliance.tools import Parameter, Tool
 
 _FILLERS = frozenset(stems("include with use show enable enabled return add need assign allow allowed required 是否"))
 # "No tolls" turns `avoid_tolls` on, so a denial says nothing of such a flag.
-_NEGATIVE = re.compile(r"\b(?:no|not|without|avoid|skip|exclude|ignore|omit|hide|disable|mute|free|only)\b|[不免无禁]")
+_NEGATIVE = re.compile(
+    r"\b(?:no|not|non|never|dont|zero|without|avoid|skip|exclude|ignore|omit|hide|disable|mute|free|only"
+    r"|drop|waive|bypass|decline|refuse|forbid|suppress|strip|remove)\b|[不免无禁]"
+)
 _REFUSED_BEFORE = re.compile(
     r"\b(?:skip|ditch|drop|hide|hold|omit|exclud(?:e|ing)|disable|forget(?: about)?|pass on|leave (?:out|off)"
     r"|(?:turn|switch|keep \w+) off) (?:(?:the|any|my) )?$"

@@ -5,7 +5,7 @@ from datetime import date
 
 from msgspec.structs import replace
 
-from appliance.decide.general.days import NUMERIC_DATE, read_date
+from appliance.decide.general.days import NUMERIC_DATE, read_date, read_short_date
 from appliance.decide.general.numbers import Number, plain
 from appliance.decide.general.units import KITCHEN_UNIT, PHYSICAL_UNIT
 from appliance.language import numbers_zh as zh
@@ -13,6 +13,8 @@ from appliance.language.dates import SaidDate
 from appliance.language.quantities import Quantity, find_quantities
 
 _SCIENTIFIC = re.compile(r"(?<![\w.])(-?\d{1,18}(?:\.\d+)?)(?:e| ?[x×*] ?10\^)([-+]?\d\d?)(?!\d)", re.ASCII)
+_SHORT_DATE = re.compile(r"(?<![\w/])\d\d?/\d\d?/\d\d(?![\w/])", re.ASCII)
+_BELOW_ZERO = re.compile(r"(?: degrees?)? below zero\b")
 # 七折 is seven tenths of the price, and 八五折 is 85%.
 _DISCOUNT = re.compile(
     r"(?<![\d.])([一二两三四五六七八九1-9])[点.十]?([一二三四五六七八九\d])? ?折(?![叠扇])|半价|对折", re.ASCII
@@ -46,6 +48,7 @@ def read_numbers(text: str, dates: list[SaidDate]) -> tuple[list[Number], list[l
     for match in re.finditer(NUMERIC_DATE, text, re.ASCII):
         if not _overlaps(match.span(), list(spans)) and (readings := read_date(match[0])):
             spans[match.span()] = readings
+    spans |= {m.span(): readings for m in _SHORT_DATE.finditer(text) if (readings := read_short_date(m[0]))}
     numbers = [_discount(match) for match in _DISCOUNT.finditer(text)]
     numbers += [Number(*match.span(), float(f"{match[1]}e{match[2]}"), None) for match in _SCIENTIFIC.finditer(text)]
     numbers += [Number(*m.span(), 1.5 if m["one"] else 0.5, None, m["unit"]) for m in _HALVES.finditer(text)]
@@ -99,6 +102,8 @@ def _number(found: Quantity, text: str) -> Number:
         return Number(found.start, fraction.end(), found.value + float(f".{digits}"), None, fraction[1])
     if not found.unit and (half := _WITH_A_HALF.match(text, found.end)):
         return Number(found.start, half.end(), found.value + 0.5, None, half["unit"])
+    if below := _BELOW_ZERO.match(text, found.end):
+        return Number(found.start, below.end(), -abs(found.value), found.unit)
     is_fraction = found.unit == "percent" and not re.search("%|per ?cent", text[found.start : found.end])
     if is_fraction and (whole := _OF_A_UNIT.match(text, found.end)):
         return Number(found.start, whole.end(), found.value / 100, None, whole["unit"])
