@@ -9,6 +9,7 @@ from appliance.decide.general.coded import lists_codes
 from appliance.decide.general.decision import Turn
 from appliance.decide.general.flags import keeps_refused_flag
 from appliance.decide.general.said import Said
+from appliance.decide.general.signs import goes_the_other_way
 from appliance.tools import Call, Parameter, Tool
 
 TODAY = date(2031, 1, 29)
@@ -53,6 +54,24 @@ def test_a_sign_may_be_said_in_words(text, description, written, kept):
     assert (
         reviewed(text, Parameter("amount", "integer", description=description), {"amount": written}).arguments == kept
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "description", "doubted"),
+    [
+        ("take it down two", "Negative is lower.", [2]),
+        ("up two", "Negative is lower and positive is higher.", [-2]),
+        ("show them two seconds later", "Negative values make them later.", [2]),
+        ("音量调低两格", "负数表示减小，正数表示增大。", [2]),
+        ("back up two", "Negative numbers move it backwards.", []),
+        ("shift it two", "Negative is lower.", []),
+        ("look up the year 2 BC", "Negative for BC.", []),
+        ("add -2", "Negative to subtract.", []),
+    ],
+)
+def test_a_sign_against_the_said_direction_is_doubted(text, description, doubted):
+    tool, said = Tool("do", parameters=(Parameter("by", "integer", description=description),)), Said(text, TODAY)
+    assert [by for by in (-2, 0, 2) if goes_the_other_way(tool, {"by": by}, said)] == doubted
 
 
 def test_a_spare_number_never_takes_the_place_of_a_code():

@@ -27,7 +27,10 @@ _DIMENSIONS: dict[Unit, str] = {
 _NO_NOUNS = ("", "to", "for", "from", "on", "at", "in", "and", "please")
 _SECONDS_IN = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800, "milliseconds": 0.001}
 _UNIT_RATIOS = (12, 100, 10**3, 10**6, 10**9)  # months in a year, and metric prefixes
-_SIGNED = re.compile(r"(?<!non-)(?<!not )(?<!be )\b[Nn]egative (?:for|is|means|to|values?|numbers?|[a-z]+s)\b|负[数值]")
+_NEGATIVE_MEANING = re.compile(
+    r"(?:(?<!non-)(?<!not )(?<!be )\bnegative (?:for|is|means|to|values?|numbers?|[a-z]+s)\b|负[数值])"
+    r"(?:(?!positive)[^,;.，；。正])*"
+)
 _MAX_WRITTEN = 1e18
 
 _unit_stems = lru_cache(REMEMBERED)(stems)
@@ -75,7 +78,7 @@ class Number(Struct, frozen=True):
     def gives(self, parameter: Parameter, value: Scalar) -> bool:
         if isinstance(value, str):
             return any(math.isclose(float(found), abs(self.value)) for found in DIGITS.findall(value))
-        if value < 0 < self.value and _SIGNED.search(parameter.description):
+        if value < 0 < self.value and negative_meaning(parameter):
             value = -value  # the sign is a direction, as in "down two"
         return any(math.isclose(value, reading) for reading in self._readings(parameter))
 
@@ -102,6 +105,12 @@ class Number(Struct, frozen=True):
 def takes_amount(parameter: Parameter) -> bool:
     """One number, and not from a list."""
     return parameter.type in ("integer", "number") and not parameter.enum and not lists_codes(parameter)
+
+
+@lru_cache(REMEMBERED)
+def negative_meaning(parameter: Parameter) -> str:
+    """The clause of the description that explains negative numbers, if one does: "negative is lower"."""
+    return match[0] if (match := _NEGATIVE_MEANING.search(parameter.description.lower())) else ""
 
 
 def filled_amounts(tool: Tool, arguments: dict[str, Any]) -> list[Parameter]:

@@ -18,6 +18,7 @@ from appliance.decide.general.replacements import replacements
 from appliance.decide.general.rivals import acts_on_one_of_two, picks_against_words
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
+from appliance.decide.general.signs import goes_the_other_way
 from appliance.decide.general.slips import drops_a_number, drops_a_time, repeats_an_item, skips_an_item
 from appliance.decide.general.swaps import holds_anothers_number
 from appliance.tools import Call, InvalidCallError, Tool, validate
@@ -34,6 +35,7 @@ _DOUBTS = (
     acts_on_one_of_two,
     keeps_refused_flag,
     crosses_a_bound,
+    goes_the_other_way,
     ignores_period,
     drops_a_time,
     drops_a_number,
