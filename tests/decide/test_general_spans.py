@@ -85,6 +85,8 @@ def test_a_span_that_ends_before_it_starts_is_noticed(arguments, backwards):
         ("for 45 minutes", "How long, as HH:MM:SS.", "45:00:00", "00:45:00"),
         ("for 90 minutes", "How long, as HH:MM:SS.", "00:90:00", "01:30:00"),
         ("for 1 hour 15", "A duration (H:MM).", "01:15:00", "1:15"),
+        ("I ran it in 22:45", "A duration (H:MM:SS).", "0:22:45", "0:22:45"),
+        ("skip to 4:10", "The position, as HH:MM:SS.", "00:04:10", "00:04:10"),
         ("jump to 12 minutes 30", "The position, as HH:MM:SS.", "12:30", "00:12:30"),
         ("跳到三分二十秒", "The offset, as mm:ss.", "3:20:00", "03:20"),
         ("skip to 45 seconds", "The offset, as mm:ss.", "45", "00:45"),

@@ -12,7 +12,7 @@ from appliance.decide.general.amounts import is_another_measure
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.clock_forms import wants_more_than_a_time
-from appliance.decide.general.durations import said_duration
+from appliance.decide.general.durations import is_typed_duration, said_duration
 from appliance.decide.general.flags import flag_words, is_only_quoted, is_turned_down
 from appliance.decide.general.iso_codes import is_no_code, is_typed, named_codes
 from appliance.decide.general.leftovers import unused_numbers
@@ -116,7 +116,7 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
         own = _distinctive(parameter, value)
         share = max(said.share_said(own), said.share_said(_VERB_ENDING.sub("", own)))
         return "said" if not outranked and (share >= 0.5 or said.has_code(value)) else "unsaid"
-    if value == said_duration(parameter, value, said):
+    if value == said_duration(parameter, value, said) or is_typed_duration(parameter, value, said):
         return "said"
     if days.short_layout(parameter) and (written := {days.write_date(parameter, day.day) for day in said.dates}):
         return "said" if value in written or said.has_text(value) else "false"

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from appliance.decide.general.days import NUMERIC_DATE
+from appliance.decide.general.durations import is_typed_duration
 from appliance.decide.general.said import Said
 from appliance.language.text import fold
 from appliance.language.times import DAY, HALF_DAY, SaidTime, find_times
@@ -49,8 +50,9 @@ def with_time(value: str, time: SaidTime) -> str:
 
 def settle_times(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
     """A time that was not said gives way to the same in the day's other half, or to the only one left over."""
-    texts = {p.name: written.get(p.name, "") for p in tool.parameters if p.type == "string" and not p.enum}
-    matches = {name: match for name, text in texts.items() if (match := _WRITTEN.fullmatch(text))}
+    texts = {p: written.get(p.name, "") for p in tool.parameters if p.type == "string" and not p.enum}
+    times = {p.name: text for p, text in texts.items() if not is_typed_duration(p, text, said)}
+    matches = {name: match for name, text in times.items() if (match := _WRITTEN.fullmatch(text))}
     used = set(map(_minutes, matches.values()))
     spare = [time.readings for time in said.times if used.isdisjoint(time.readings)]
     wrong = {name: match for name, match in matches.items() if is_said_time(match[0], said) is False}
