@@ -1,24 +1,18 @@
-"""A frozen projection. On an x86-64 processor it runs in 8-bit integers, both ways, which halves its time.
+"""A frozen projection in 8-bit integers, forwards and backwards, which halves its time on x86-64 processors.
 
 This model's activations have outliers that ruin plain rounding. A Hadamard rotation spreads them over their
 neighbours first, and the same rotation of the weights leaves the product as it was.
 """
 
-from collections.abc import Callable
-from functools import partial, reduce
+from functools import reduce
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 _BLOCK = 32
 _ROTATION = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 5) / _BLOCK**0.5
 _ZERO = 64  # inputs take 7 bits, since AVX2 adds pairs of products in 16
-
-
-def freeze(weight: Tensor) -> Callable[[Tensor], Tensor]:
-    return partial(functional.linear, weight=weight.bfloat16()) if weight.is_cuda else _Frozen(weight)
 
 
 def _rotated(rows: Tensor, top: int) -> tuple[Tensor, Tensor]:
@@ -44,17 +38,18 @@ class _Product:
         return product.mul_(scales)
 
 
-class _Frozen:
+class Frozen:
     def __init__(self, weight: Tensor) -> None:
+        self.weight = weight
         self.forward, self.backward = _Product(weight.float()), _Product(weight.float().T)
 
-    def __call__(self, x: Tensor) -> Tensor:
-        return _Apply.apply(x, self)  # type: ignore[no-untyped-call,unused-ignore]
+    def __call__(self, x: Tensor, *, exact: bool) -> Tensor:
+        return x @ self.weight.float().T if exact else _Apply.apply(x, self)  # type: ignore[no-untyped-call,unused-ignore]
 
 
 class _Apply(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, x: Tensor, frozen: _Frozen) -> Tensor:
+    def forward(context: Any, x: Tensor, frozen: Frozen) -> Tensor:
         context.frozen = frozen
         return frozen.forward(x)
 

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import reduce
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,7 +16,7 @@ from appliance.training.network import Network
 THREADS = 2  # each with shards of its own, which suffers less from other load than one threaded product
 _WARM_UP_STEPS = 15
 _DECAY_SHARE = 0.6
-_CHECKPOINT_SECONDS = 60
+_CHECKPOINT_STEPS = 20
 
 Shard = TypeVar("Shard")  # what one pass of the network learns from
 
@@ -26,7 +25,6 @@ def prepare_torch(seed: int) -> None:
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    torch.backends.cuda.enable_cudnn_sdp(False)  # it makes a new plan for each length of batch
 
 
 def fit(
@@ -60,17 +58,17 @@ def fit(
             optimizer.param_groups[0]["lr"] = rate
             results = list(pool.map(learn, batch))
             for parameter, *parts in zip(parameters, *(gradients for _, gradients in results), strict=True):
-                parameter.grad = reduce(torch.add, parts)
+                parameter.grad = torch.stack(parts).sum(0)
             torch.nn.utils.clip_grad_norm_(parameters, 1.0)
             optimizer.step()
             losses.append(sum(value for value, _ in results))
-            if time.monotonic() - started > _CHECKPOINT_SECONDS or step == len(plan):
+            if step % _CHECKPOINT_STEPS == 0 or step == len(plan):
                 torch.save((step, network.state_dict(), optimizer.state_dict()), work / "checkpoint.partial")
                 (work / "checkpoint.partial").replace(saved)
                 network.adapter(notes).save(work / "latest.safetensors")
                 seconds = (time.monotonic() - started) / len(losses)
                 print(
-                    f"step {step}/{len(plan)}  loss {sum(losses) / len(losses):.3f}  {seconds:.2f} s a step", flush=True
+                    f"step {step}/{len(plan)}  loss {sum(losses) / len(losses):.3f}  {seconds:.1f} s a step", flush=True
                 )
                 losses, started = [], time.monotonic()
     return network.adapter(notes)

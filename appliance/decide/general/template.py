@@ -82,8 +82,6 @@ class Template:
 class TunedTemplate(Template):
     """Granite's, less the instructions and the JSON Schema, which the tools adapter does without."""
 
-    refusal: int
-
     def __init__(self, tokenizer: Tokenizer) -> None:
         super().__init__(tokenizer, _TUNED)
         (self.refusal,) = tokenizer.encode("I")

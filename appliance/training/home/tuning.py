@@ -10,9 +10,8 @@ from torch import Tensor
 from appliance.decide.packing import BEGIN, CHOICES, END, NEXT, PHRASES, TOKENS
 from appliance.model.adapter import Adapter
 from appliance.model.tokenizer import Tokenizer
-from appliance.training.forest import plant
 from appliance.training.home.examples import Example, generate
-from appliance.training.network import Network
+from appliance.training.network import Network, plant
 from appliance.training.trainer import THREADS, fit, prepare_torch
 
 ROUNDS = ((12800, 1e-3), (17600, 8e-4), (5120, 3e-4))  # examples, and the peak learning rate
@@ -61,6 +60,6 @@ def _loss(network: Network, examples: list[Example]) -> Tensor:
     ids = torch.tensor(sorted({token for _, _, allowed in choices for token in allowed}))
     legal = torch.stack([torch.isin(ids, torch.tensor(allowed)) for _, _, allowed in choices])
     wanted = ids == torch.tensor([token for _, token, _ in choices])[:, None]
-    logits = network.logits(network([forest])[0, [node for node, _, _ in choices]], ids)
+    logits = network.logits(network(forest)[[node for node, _, _ in choices]], ids)
     surprise = -logits.masked_fill(~legal, -1e9).log_softmax(1) * legal
     return ((surprise * wanted).sum() + _SMOOTHING * (surprise.sum(1) / legal.sum(1)).sum()) / BATCH

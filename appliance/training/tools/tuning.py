@@ -1,69 +1,111 @@
-"""Tunes the tools adapter: whether to call, and each token of the call."""
+"""Tunes the tools adapter: whether to call, and each token of the call that the mask leaves open."""
 
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from random import Random
+from threading import Lock
 
 import numpy as np
 import torch
+from msgspec import Struct
 from torch import Tensor
 from torch.nn import functional
 
+from appliance.decide.general.notes import with_notes
+from appliance.decide.general.prompt import earlier_turn
+from appliance.decide.general.said import Said
+from appliance.decide.general.spelling import Spelling, all_optional
+from appliance.decide.general.template import TunedTemplate, call_text
+from appliance.grammar import TokenMask, chat_grammar
 from appliance.model.adapter import Adapter
 from appliance.model.tokenizer import Tokenizer
-from appliance.training.frozen import freeze
-from appliance.training.network import Network
+from appliance.tools import Call
+from appliance.training.frozen import Frozen
+from appliance.training.network import Network, plant
 from appliance.training.tools.lessons import Lesson, plan_lessons
-from appliance.training.tools.passages import Passage, encode
 from appliance.training.tools.toolsets import read_families
 from appliance.training.trainer import fit, prepare_torch
 
-EPOCHS = 3
-RATE = 1e-3  # at its peak
-BATCH = 12  # lessons
-_REQUESTS_A_LESSON = 9  # roughly
-_SORTED_BATCHES = 16  # Lessons of like length share a batch, so that little of it is padding.
-_ALIGNMENT = 16  # of the attention's keys, for a GPU's fast kernels
+RATES = (6e-4, 5e-4)  # the peak of each round
+RECALLED = 80  # broad lessons in the second round
+BATCH = 4  # lessons
+_REQUESTS_A_BATCH = 40  # roughly
 
-_tokenizer = cache(Tokenizer)  # one for each worker
+
+class Passage(Struct, frozen=True):
+    """One request as tokens. A choice is the position that it is made at, the right token, and the legal ones."""
+
+    tokens: list[int]
+    choices: list[tuple[int, int, np.ndarray]]
+
+
+class Encoder:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer, self._template, self._spelling = tokenizer, TunedTemplate(tokenizer), Spelling(tokenizer)
+        self.lock = Lock()  # a grammar adds states as it is walked
+
+    def passages(self, lesson: Lesson) -> list[Passage]:
+        template, tools = self._template, {tool.name: tool for tool in lesson.tools}
+        system = template.system(map(template.definition, lesson.tools))
+        mask = TokenMask(chat_grammar(map(all_optional, lesson.tools)), self._spelling.vocabulary)
+        openings = np.array([template.call_opening[0], template.refusal])
+        passages = []
+        for request in lesson.requests:
+            earlier = [token for turn in request.history for token in earlier_turn(template, turn)]
+            said = Said(request.text, request.today, request.history)
+            prompt = system + earlier + template.ask(with_notes(said, lesson.tools))
+            passage = Passage(prompt, [(len(prompt) - 1, int(openings[0 if request.call else 1]), openings)])
+            if call := request.call:
+                names = [p.name for p in tools[call.name].parameters if p.name in call.arguments]
+                self._add_call(passage, Call(call.name, {name: call.arguments[name] for name in names}), mask)
+            passages.append(passage)
+        return passages
+
+    def _add_call(self, passage: Passage, call: Call, mask: TokenMask) -> None:
+        passage.tokens.extend(self._template.call_opening)
+        state: int | None = mask.grammar.start
+        for token in self._tokenizer.encode(call_text(call) + "\n"):
+            if state is None or mask.grammar.is_complete(state):
+                break
+            data = self._spelling.of(token)
+            if len(data) >= len(mask.grammar.forced(state)):  # decoding chooses the last forced token too
+                passage.choices.append((len(passage.tokens) - 1, token, self._spelling.allowed(mask, state)))
+            passage.tokens.append(token)
+            state = mask.grammar.step(state, data)
+        if state is None:
+            raise ValueError(f"the mask does not allow {call}")
+        passage.tokens.pop()  # nothing is chosen after the last
 
 
 def tune(checkpoint: Path, work: Path, seed: int) -> Adapter:
-    families = read_families()
-    lessons = [lesson for epoch in range(EPOCHS) for lesson in plan_lessons(families, seed + epoch)]
-    with ProcessPoolExecutor() as pool:
-        passages = list(pool.map(partial(_encode, checkpoint), lessons, chunksize=64))
     prepare_torch(seed)
-    network = Network(checkpoint, {}, "cuda" if torch.cuda.is_available() else "cpu")
-    batches = [[batch] for batch in _batches(passages, Random(seed))]
-    notes = {"seed": str(seed), "examples": str(sum(len(lesson.requests) for lesson in lessons))}
-    return fit(network, [(batches, RATE)], partial(_loss, network, freeze(network.embedding)), work, notes)
+    network, broad, hard = Network(checkpoint, {}), read_families("broad"), read_families("hard")
+    first = plan_lessons(broad, seed) + plan_lessons(broad, seed + 1)
+    second = plan_lessons(hard, seed) + plan_lessons(hard, seed + 1) + plan_lessons(broad, seed + 2)[:RECALLED]
+    Random(seed).shuffle(second)
+    rounds = [
+        ([lessons[end - BATCH : end] for end in range(BATCH, len(lessons) + 1, BATCH)], rate)
+        for lessons, rate in zip((first, second), RATES, strict=True)
+    ]
+    loss = partial(_loss, network, Frozen(network.embedding), Encoder(Tokenizer(checkpoint)))
+    notes = {"seed": str(seed), "examples": str(sum(len(lesson.requests) for lesson in first + second))}
+    return fit(network, rounds, loss, work, notes)
 
 
-def _encode(checkpoint: Path, lesson: Lesson) -> Passage:
-    return encode(_tokenizer(checkpoint), lesson)
-
-
-def _batches(passages: list[Passage], random: Random) -> list[list[Passage]]:
-    batches = []
-    for start in range(0, len(passages), BATCH * _SORTED_BATCHES):
-        alike = sorted(passages[start : start + BATCH * _SORTED_BATCHES], key=lambda p: len(p.forest.tokens))
-        group = [alike[first : first + BATCH] for first in range(0, len(alike), BATCH)]
-        batches += random.sample(group, len(group))
-    return batches
-
-
-def _logits(network: Network, output_table: Callable[[Tensor], Tensor], passages: list[Passage]) -> Tensor:
-    keys = 1 + max(len(passage.forest.tokens) for passage in passages)  # the first token's too
-    size = keys + -keys % _ALIGNMENT - 1
-    nodes = np.concatenate([row * size + passage.nodes for row, passage in enumerate(passages)])
-    hidden = network([passage.forest.padded(size) for passage in passages]).flatten(0, 1)[torch.from_numpy(nodes)]
-    return output_table(hidden / network.config["logits_scaling"]).float()
-
-
-def _loss(network: Network, output_table: Callable[[Tensor], Tensor], passages: list[Passage]) -> Tensor:
-    wanted = torch.from_numpy(np.concatenate([passage.wanted for passage in passages])).to(network.device)
-    surprise = functional.cross_entropy(_logits(network, output_table, passages), wanted, reduction="sum")
-    return surprise / (BATCH * _REQUESTS_A_LESSON)
+def _loss(network: Network, output_table: Frozen, encoder: Encoder, lesson: Lesson) -> Tensor:
+    with encoder.lock:
+        passages = encoder.passages(lesson)
+    forest, paths = plant([passage.tokens for passage in passages])
+    choices = [
+        (path[place], token, allowed)
+        for passage, path in zip(passages, paths, strict=True)
+        for place, token, allowed in passage.choices
+    ]
+    barred = np.ones((len(choices), len(network.embedding)), bool)
+    for row, (_, _, allowed) in zip(barred, choices, strict=True):
+        row[allowed] = False
+    hidden = network(forest)[[node for node, _, _ in choices]]
+    logits = output_table(hidden / network.config["logits_scaling"], exact=False)
+    wanted = torch.tensor([token for _, token, _ in choices])
+    surprise = functional.cross_entropy(logits.masked_fill(torch.from_numpy(barred), -1e9), wanted, reduction="sum")
+    return surprise / _REQUESTS_A_BATCH
