@@ -70,7 +70,7 @@ def _crossed(tool: Tool, arguments: dict[str, Any], said: Said) -> list[Paramete
         for parameter in tool.parameters
         if parameter.name in arguments
         and (side := _side_of(tool, parameter))
-        and (sides := {_said_side(n, said) for n in said.numbers if n.gives(parameter, arguments[parameter.name])})
+        and (sides := {said_side(n, said) for n in said.numbers if n.gives(parameter, arguments[parameter.name])})
         and sides.isdisjoint({side, None})
     ]
 
@@ -93,7 +93,7 @@ def _twin(tool: Tool, parameter: Parameter) -> Parameter | None:
     return None
 
 
-def _said_side(number: Number, said: Said) -> Side | None:
+def said_side(number: Number, said: Said) -> Side | None:
     clause = _CLAUSE_END.split(said.text[: number.start])[-1]
     if number.value < _FIRST_YEAR:  # "older than" is above an age, and below a year
         clause = clause.replace("older than", "more than").replace("younger than", "less than")

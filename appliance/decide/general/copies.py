@@ -1,18 +1,20 @@
-"""Sets right a string that the model has copied badly from the request."""
+"""Sets right, or doubts, a string that the model has copied badly from the request."""
 
 import json
 import re
 from difflib import get_close_matches
 from operator import ne
+from typing import Any
 
 from anyascii import anyascii
 
 from appliance.decide.general.said import Said
 from appliance.language.text import is_chinese
-from appliance.tools import Parameter
+from appliance.tools import Parameter, Tool
 
 # A file, a host or a handle: letters, with a dot, a slash or an underscore inside.
 _IDENTIFIER = re.compile(r"[a-z][a-z\d-]*(?:[._/]+[a-z\d-]+)+", re.ASCII | re.IGNORECASE)
+_FILE = re.compile(r"[\w-]+\.[a-z][a-z\d]{0,3}")
 _CODE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d-]{5,}")
 _EXACT_PARTS = re.compile(r"\d+|\.\w+$")
 _ALIKE = 0.85
@@ -47,6 +49,16 @@ def as_said(parameter: Parameter, value: str, said: Said) -> str:
     # Where the tool's own example spells this place in full, that is the spelling it wants.
     example = re.search(rf"(?<!\w){re.escape(value)}, [A-Z]{{2}}(?!\w)", parameter.description)
     return example[0] if example and said.has_text(value) else value
+
+
+def drops_a_folder(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether the call has scan.tif for "inbox/scan.tif", and that folder nowhere else."""
+    texts = [value for value in arguments.values() if isinstance(value, str)]
+    for name in filter(_FILE.fullmatch, texts):
+        folders = re.findall(rf"(?<![\w.-])(?:([\w.-]+)[/\\])?{re.escape(name)}", said.request)
+        if folders and all(folder and folder.lower() not in str(arguments).lower() for folder in folders):
+            return True
+    return False
 
 
 def _may_be_respelt(name: str, value: str) -> bool:

@@ -22,6 +22,9 @@ _REFUSED_AFTER = re.compile(
     r"(?:(?::| ?=) ?(?:no|false)| off(?! (?!and|but|for|please|this)[a-z])| disabled"
     r"| (?:is )?(?:not|isn't) (?:needed|required))\b|[就也都]?(?:不[用要必]了|免了|算了)"
 )
+_REFUSING = re.compile(
+    r"n't|\b(?:cant|cannot|none|nothing|nobody|off|out|hold|stop|leave|rather|instead|(?:un|non)[a-z-]+|[a-z]+less)\b"
+)
 _STILL_WANTED = re.compile(r"(?:n't|not|never) (?:forget|skip|drop|omit|leave)|别忘|不要忘")
 _CLAUSE_END = re.compile(r"[,.;!?。]")
 
@@ -54,6 +57,10 @@ def keeps_refused_flag(tool: Tool, arguments: dict[str, Any], said: Said) -> boo
         and not is_only_quoted(parameter, arguments, said)
         for parameter in tool.parameters
     )
+
+
+def denies_anything(said: Said) -> bool:
+    return bool(_NEGATIVE.search(said.text) or _REFUSING.search(said.text))
 
 
 def _mentions(parameter: Parameter, said: Said) -> list[tuple[int, int]]:

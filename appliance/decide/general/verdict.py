@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from appliance.decide.general.amounts import changes_as_levels, copies_a_count, drops_a_part, keeps_other_unit
 from appliance.decide.general.bounds import crosses_a_bound
+from appliance.decide.general.copies import drops_a_folder
 from appliance.decide.general.corrections import ignores_correction, is_taken_back
 from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.flags import keeps_refused_flag
 from appliance.decide.general.iso_codes import doubles_a_code
+from appliance.decide.general.opposites import compares_the_other_way, leaves_out_what_was_asked
 from appliance.decide.general.periods import ignores_period
 from appliance.decide.general.pieces import keeps_a_piece
 from appliance.decide.general.places import misplaces_a_town
@@ -36,6 +38,9 @@ _DOUBTS = (
     keeps_refused_flag,
     crosses_a_bound,
     goes_the_other_way,
+    compares_the_other_way,
+    leaves_out_what_was_asked,
+    drops_a_folder,
     ignores_period,
     drops_a_time,
     drops_a_number,
