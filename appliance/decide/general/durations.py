@@ -31,8 +31,9 @@ def said_duration(parameter: Parameter, value: str, said: Said) -> str | None:
 
 def is_typed_duration(parameter: Parameter, value: str, said: Said) -> bool:
     """Whether it is 0:22:45 for a typed "22:45", which is then no time of day."""
-    typed = map(_seconds, _TYPED.findall(said.text))
-    return bool(_layout(parameter) and _WRITTEN.fullmatch(value)) and _seconds(value) in typed
+    if not (_WRITTEN.fullmatch(value) and _layout(parameter)):
+        return False
+    return _seconds(value) in map(_seconds, _TYPED.findall(said.text))
 
 
 def _layout(parameter: Parameter) -> str:

@@ -21,7 +21,9 @@ def compares_the_other_way(tool: Tool, arguments: dict[str, Any], said: Said) ->
         for parameter in tool.parameters
         if parameter.name in arguments and {"lower", "upper"} <= set(map(_side_of, parameter.enum))
     } - {None}
-    wanted = {said_side(number, said) for number in said.numbers if chosen} - {None}
+    if not chosen:
+        return False
+    wanted = {said_side(number, said) for number in said.numbers} - {None}
     return bool(wanted) and wanted.isdisjoint(chosen)
 
 
