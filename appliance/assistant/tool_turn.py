@@ -124,9 +124,12 @@ class ToolTurn:
             return self._ask(question, replies.ask_for(tool.name, parameter))
         validate(tool, call)  # whoever decided it: nothing reaches a topic by another way
         is_unsure = is_doubtful or decision.outcome == "unsure"
-        if not is_confirmed and (is_unsure or (not self._is_clients and self.toolbox.by_name[call.name].confirm)):
+        owned = None if self._is_clients else self.toolbox.by_name[call.name]
+        if not is_confirmed and (is_unsure or (owned and owned.confirm)):
             reason = "unsure" if is_unsure else "confirm"
-            return self._ask(replace(question, reason=reason), replies.say(reason, call=replies.call(call)))
+            is_untimely = is_unsure and owned and drops_something(said, call, owned)
+            text = replies.say("unsure_of_time" if is_untimely else reason, call=replies.call(call))
+            return self._ask(replace(question, reason=reason), text)
         return self._carry_out(call, said, decision.confidence)
 
     def _ask(self, question: ToolQuestion, text: str) -> Response:

@@ -109,6 +109,11 @@ def test_a_delay_a_condition_or_a_negation_is_never_dropped_unasked(box, words, 
     assert (box.say(f"feed_cat grams=5 {words}"), len(box.sent)) == (outcome, outcome == "done")
 
 
+@pytest.mark.parametrize(("words", "ending"), [("in ten minutes", "), right now?"), ("perhaps", ")?")])
+def test_the_question_speaks_of_now_only_where_a_time_would_be_dropped(box, words, ending):
+    assert box.say(f"feed_cat grams=5 {words}") == "unsure" and box.last.text.endswith(ending)
+
+
 def test_half_of_a_request_is_not_done_unasked(box):
     box.home.script["feed_cat grams=5"] = [on("lamp"), Intent(verb="decline", reason="unsupported")]
     assert (box.say("feed_cat grams=5"), box.sent) == ("unsure", [])

@@ -14,6 +14,7 @@ from appliance.decide.general.definitions import to_json
 from appliance.decide.general.guesses import without_guesses
 from appliance.decide.general.leftovers import (
     has_no_place,
+    is_taken,
     may_take_more,
     unfinished_list,
     unused_numbers,
@@ -53,6 +54,14 @@ class Draft(Struct, frozen=True):
         wrote = json.loads(self.written.text)["arguments"]
         changed = [name for name, value in wrote.items() if self.arguments.get(name, value) != value]
         return min(self.written.probability() / math.prod(map(self.written.value_probability, changed)), 1.0)
+
+    @property
+    def has_lost_a_value(self) -> bool:
+        """Whether the checks dropped an optional one. The model seldom writes one that nothing asks for."""
+        wrote = json.loads(self.written.text)["arguments"]
+        lost = [p for p in self.tool.parameters if p.name in wrote and not p.required and p.name not in self.arguments]
+        values = (wrote[p.name] for p in lost if not _is_default(p, wrote[p.name]))
+        return any(value and value not in self.arguments.values() for value in values)
 
     @property
     def is_whole(self) -> bool:
@@ -100,8 +109,7 @@ class Attempt:
             return draft
         (parameter,), draft = skipped, replace(draft, repair=second.written.text)
         value = second.arguments.get(parameter.name)
-        taken = [str(other) for other in draft.arguments.values() if "://" not in str(other)]  # a URL repeats values
-        if value is None or any(str(value) in other or other in str(value) for other in taken):
+        if value is None or is_taken(draft.tool, draft.arguments, parameter, value, self._said):
             return draft
         if standing(parameter, value, self._said) != "said":
             return draft

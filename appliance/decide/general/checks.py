@@ -9,16 +9,19 @@ from msgspec.structs import replace
 
 from appliance.decide.general import days
 from appliance.decide.general.amounts import is_another_measure
-from appliance.decide.general.choices import said_choices
+from appliance.decide.general.choices import is_hinted_code, said_choices
 from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.clock_forms import wants_more_than_a_time
 from appliance.decide.general.durations import is_typed_duration, said_duration
 from appliance.decide.general.flags import flag_words, is_only_quoted, is_turned_down
+from appliance.decide.general.hints import hinted_amounts
 from appliance.decide.general.iso_codes import is_no_code, is_typed, named_codes
 from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.mending import mend
+from appliance.decide.general.months import takes_month
 from appliance.decide.general.numbers import Number, plain, takes_amount
 from appliance.decide.general.periods import period_arguments
+from appliance.decide.general.ranges import said_range
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import holds_set, said_set
 from appliance.decide.general.standards import standard_of
@@ -95,18 +98,20 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
     if (found := said_set(parameter, said)) and holds_set(value, found):
         return "said"
     if isinstance(value, list):
-        standings = {standing(parameter, item, said) for item in value}
+        ranged = said_range(parameter, said)
+        standings = {"said" if item in ranged else standing(parameter, item, said) for item in value}
         return "false" if "false" in standings else "said" if standings == {"said"} else "unsaid"
     if isinstance(value, bool):
         return "said" if said.share_said(" ".join(flag_words(parameter))) else "unsaid"
     choices = said_choices(parameter, said)
-    if value in choices:
+    if value in choices or (not choices and is_hinted_code(parameter, value, said)):
         return "said"
     if not isinstance(value, str):
         if is_another_measure(parameter, value, said):
             return "false"
         one = value == 1 and said.has_one(parameter.name)
-        return "said" if one or said.has_number(parameter, value) else "unsaid"
+        is_said = one or said.has_number(parameter, value) or value in hinted_amounts(parameter, said)
+        return "said" if is_said else "unsaid"
     if not parameter.enum and is_no_code(parameter, value, said):
         return "false"
     if named := named_codes(parameter, said):  # another one, or this one is denied
@@ -163,7 +168,8 @@ def _misreading(
     if parameter.type == "array":
         return None
     taken = set(stems(" ".join(str(value) for value in [tool.name, *kept.values()])))
-    is_derived = standard_of(parameter) or takes_year(parameter)  # so its words are not in the value
+    # The words for such a value may be others than its own. A small code may be in the call by chance.
+    is_derived = parameter.type == "string" or takes_year(parameter) or takes_month(parameter)
     choices = {
         value: words
         for value, words in said_choices(parameter, said).items()

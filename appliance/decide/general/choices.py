@@ -1,10 +1,12 @@
-"""Finds which of a parameter's values a request names: its enum's, ISO codes, a year, or its description's."""
+"""Finds which of a parameter's values a request names: its enum's, ISO codes, a year, a month, or its description's."""
 
 import re
 
-from appliance.decide.general.coded import code_labels
 from appliance.decide.general.iso_codes import named_codes
+from appliance.decide.general.labels import hinting_words, said_codes
+from appliance.decide.general.months import said_months
 from appliance.decide.general.said import Said
+from appliance.decide.general.units import names_unit
 from appliance.decide.general.words import stems
 from appliance.decide.general.years import said_years
 from appliance.language.text import fold, split_words
@@ -17,7 +19,7 @@ _OTHER_NAMES = {
 }
 _SCALES = {name[0].upper(): name for name in _OTHER_NAMES}
 _DENIAL = re.compile(
-    r"(?:\b(?:not|no|never|without|except|than|instead of|(?:all|any\w*|every\w*)(?: \w+){0,3},? but)|n't)"
+    r"(?:\b(?:not|no|never|without|except|than(?! \d)|instead of|(?:all|any\w*|every\w*)(?: \w+){0,3},? but)|n't)"
     r"(?: (?!but )\w+){0,2} $|[不别除非][^,。]{0,2}$"
 )
 
@@ -25,9 +27,11 @@ _DENIAL = re.compile(
 def said_choices(parameter: Parameter, said: Said) -> dict[Scalar, str]:
     """Each named value, with the words that name it. A value that is denied ("not the red one") is not named."""
     if parameter.scalar_type == "integer":
-        return _said_codes(parameter, said) or dict(said_years(parameter, said).items())
+        of_calendar = said_years(parameter, said) | said_months(parameter, said)
+        return _wanted_codes(parameter, said) or dict(of_calendar.items())
     named = named_choices(parameter, said)
-    return {value: said.text[start:end] for value, (start, end) in named.items() if not is_denied(said, start)}
+    wanted = {value: said.text[start:end] for value, (start, end) in named.items() if not is_denied(said, start)}
+    return wanted if named else _wanted_codes(parameter, said)
 
 
 def named_choices(parameter: Parameter, said: Said) -> dict[Scalar, tuple[int, int]]:
@@ -37,7 +41,7 @@ def named_choices(parameter: Parameter, said: Said) -> dict[Scalar, tuple[int, i
     if len(names) > 1 and all(value.upper() in _SCALES for value in names):
         names = {value: _SCALES[value.upper()] for value in names}
     for value, name in names.items():
-        if len(name) > 1 and stems(name) and (span := _find(name, said)):
+        if span := (len(name) > 1 and stems(name) and _find(name, said)) or _find_unit(name, said):
             spans[value] = span
     return {
         value: (start, end)
@@ -51,6 +55,20 @@ def is_denied(said: Said, start: int) -> bool:
     return bool(_DENIAL.search(said.text, 0, start))
 
 
+def is_hinted_code(parameter: Parameter, value: Scalar, said: Said) -> bool:
+    return _are_wanted(hinting_words(parameter, value, said), said)
+
+
+def _wanted_codes(parameter: Parameter, said: Said) -> dict[Scalar, str]:
+    return {code: label for code, label in said_codes(parameter, said).items() if _are_wanted(set(stems(label)), said)}
+
+
+def _are_wanted(words: set[str], said: Said) -> bool:
+    """Whether the first of them that the request has is not denied."""
+    first = next((word for word in said.split if not words.isdisjoint(stems(word.stem))), None) if words else None
+    return first is not None and not is_denied(said, first.start)
+
+
 def _find(value: str, said: Said) -> tuple[int, int] | None:
     if value.lower() in _OTHER_NAMES and (match := re.search(_OTHER_NAMES[value.lower()], said.text)):
         return match.span()
@@ -62,12 +80,6 @@ def _find(value: str, said: Said) -> tuple[int, int] | None:
     return None
 
 
-def _said_codes(parameter: Parameter, said: Said) -> dict[Scalar, str]:
-    """The code whose label was said in full, and the longest if several were."""
-    labels = code_labels(parameter)
-    if len(labels) < 2:
-        return {}
-    shared = set.intersection(*(set(stems(label)) for label in labels.values()))
-    own = {code: set(stems(label)) - shared for code, label in labels.items() if code in (parameter.enum or labels)}
-    named = {code: words for code, words in own.items() if words and words <= set(stems(said.text))}
-    return {code: labels[code] for code, words in named.items() if not any(words < other for other in named.values())}
+def _find_unit(value: str, said: Said) -> tuple[int, int] | None:
+    """A unit by another of its names: `ml` for 毫升, and `kg` for "kilos"."""
+    return next(((start, end) for start, end in said.units if names_unit(value, said.text[start:end])), None)

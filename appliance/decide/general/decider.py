@@ -160,9 +160,10 @@ class ToolDecider:
         confidence = willingness * draft.probability
         # A question for a value names the tool, so only values that are already there could go unseen.
         hesitant = self._writer.is_tuned and confidence < SURE_CONFIDENCE and (draft.is_whole or bool(draft.arguments))
+        lossy = self._writer.is_tuned and draft.has_lost_a_value  # another model fills whatever it is shown
         unwanted = is_forbidden(draft.arguments, said) or is_not_asked_for(draft.tool, draft.arguments, said)
         is_stray = names_another_thing(draft.tool, draft.arguments, said, examples.get(draft.tool.name, ()))
-        doubtful = draft.doubtful or hesitant or unwanted or is_stray
+        doubtful = draft.doubtful or hesitant or lossy or unwanted or is_stray
         repaired = bool(draft.repair)
         decision = ToolDecision("call", None, None, confidence, output, repaired, draft.tool, said.request, doubtful)
         return judge(decision, draft.tool, draft.arguments, said)

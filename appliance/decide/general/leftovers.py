@@ -6,6 +6,7 @@ from typing import Any
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.days import takes_date
 from appliance.decide.general.definitions import to_json
+from appliance.decide.general.hints import hinted_amounts
 from appliance.decide.general.numbers import Number
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import holds_set, said_set
@@ -32,6 +33,7 @@ def unused_words(tool: Tool, arguments: dict[str, Any], said: Said) -> set[str]:
         elif isinstance(value, int | float):
             sources = (number for number in said.numbers if number.gives(parameter, value))
             used += [said.words(number).removesuffix(number.next_word) for number in sources]
+            used.append(hinted_amounts(parameter, said).get(value, ""))
     return set(stems(said.text)) - set(stems(" ".join(used)))
 
 
@@ -53,6 +55,16 @@ def unused_numbers(tool: Tool, arguments: dict[str, Any], said: Said) -> list[Nu
         if not any(holds(parameter, number) for parameter in given)
         and not (said.words(number).isalpha() and own.issuperset(stems(said.words(number))))
     ]
+
+
+def is_taken(tool: Tool, arguments: dict[str, Any], parameter: Parameter, value: Any, said: Said) -> bool:
+    """Whether a further value only repeats another, or the words that name the tool. A URL may repeat any value."""
+    others = {name: other for name, other in arguments.items() if "://" not in str(other)}
+    if any(str(value) in str(other) or str(other) in str(value) for other in others.values()):
+        return True
+    is_text = parameter.type == "string" and not parameter.enum and not takes_date(parameter)
+    span = said.locate(value) if is_text else None
+    return span is not None and unused_words(tool, others, said).isdisjoint(stems(said.text[span[0] : span[1]]))
 
 
 def has_no_place(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:

@@ -10,8 +10,10 @@ from appliance.decide.general.bounds import settle_bounds
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock import settle_times
 from appliance.decide.general.clock_forms import on_own_clock
+from appliance.decide.general.coded import text_code_labels
 from appliance.decide.general.copies import as_said
 from appliance.decide.general.durations import said_duration
+from appliance.decide.general.hours import settle_hours
 from appliance.decide.general.iso_codes import settle_codes
 from appliance.decide.general.numbers import takes_amount
 from appliance.decide.general.periods import settle_period
@@ -21,7 +23,7 @@ from appliance.decide.general.said import Said
 from appliance.decide.general.sets import settle_sets
 from appliance.decide.general.swaps import unswap
 from appliance.decide.general.weekday_values import weekday_values
-from appliance.tools import Parameter, Tool
+from appliance.tools import Parameter, Scalar, Tool
 
 _WANTS_FRACTION = re.compile(
     r"decimal(?! place)|fraction|(?:(?<![\d.])0(?:\.0)? (?:to|and)|(?:sum|up) to) 1(?:\.0)?(?!\.?\d)"
@@ -37,14 +39,17 @@ _OFF_NAME = re.compile(r"(?<![a-z])off(?![a-z])|discount|reduction")
 
 def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
     arguments = written
-    for settle in (settle_sets, _settle_dates, settle_period, settle_times, settle_codes, unswap, settle_bounds):
+    for settle in (settle_sets, _settle_dates, settle_period, settle_times, settle_hours, settle_codes):
         arguments = settle(tool, arguments, said)
+    arguments = settle_bounds(tool, unswap(tool, arguments, said), said)
     for parameter in tool.parameters:
         value = arguments.get(parameter.name)
-        if value is None or (parameter.enum and parameter.type != "integer") or weekday_values(parameter):
+        if value is None or weekday_values(parameter):
             continue
-        if parameter.type == "integer" and len(codes := said_choices(parameter, said)) == 1:
-            arguments[parameter.name] = value if said.has_number(parameter, value) else next(iter(codes))
+        if (code := _said_code(parameter, arguments, said)) is not None:
+            arguments[parameter.name] = code
+        elif parameter.enum:
+            continue
         elif takes_amount(parameter):
             number = in_own_unit(parameter, _as_share(parameter, value, said), written, said)
             if number % 1 == 0 or parameter.type == "number":
@@ -56,6 +61,20 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
             text = duration or on_own_clock(parameter, as_said(parameter, value, said), said)
             arguments[parameter.name] = text if _fits(parameter, text) else value
     return _in_own_zone(settle_towns(tool, settle_pieces(tool, arguments, said), said))
+
+
+def _said_code(parameter: Parameter, written: dict[str, Any], said: Said) -> Scalar | None:
+    """The only one that was named. A value that was said itself stays."""
+    value = written[parameter.name]
+    if parameter.type == "integer":
+        codes, stays = list(said_choices(parameter, said)), said.has_number(parameter, value)
+    elif parameter.type == "string" and (labels := text_code_labels(parameter)):
+        named = said_choices(parameter, said)
+        codes = [code for code in named if code not in written.values()]
+        stays = value in named or (value in labels and value in said.request.split())
+    else:
+        return None
+    return None if len(codes) != 1 else value if stays else codes[0]
 
 
 def _in_own_zone(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,8 @@ from itertools import islice
 
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.days import takes_date
+from appliance.decide.general.hints import hinted_amounts
+from appliance.decide.general.numbers import plain
 from appliance.decide.general.periods import period_arguments
 from appliance.decide.general.places import town_notes
 from appliance.decide.general.said import Said
@@ -28,6 +30,7 @@ def with_notes(said: Said, tools: Sequence[Tool]) -> str:
         if (is_chinese(said.words(number)) and number.unit != "seconds") or said.has_scale_word(number):
             notes[said.words(number)] = said.spelled(number) + ("%" if number.unit == "percent" else "")
     for parameter in parameters:
+        notes |= {words: plain(amount) for amount, words in hinted_amounts(parameter, said).items() if amount != 1}
         choices = said_choices(parameter, said).items()
         notes |= {words: str(value) for value, words in choices if is_chinese(words) and not is_chinese(str(value))}
     # A town's note has a comma, so the model would copy on into the next one if they shared their brackets.

@@ -5,6 +5,7 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from appliance.decide.general.counts import find_counts
 from appliance.decide.general.days import NUMERIC_DATE, read_date, read_short_date
 from appliance.decide.general.numbers import Number, plain
 from appliance.decide.general.units import KITCHEN_UNIT, PHYSICAL_UNIT
@@ -21,16 +22,16 @@ _DISCOUNT = re.compile(
 )
 _OFF_AFTER = re.compile(r" (?:off|discount)\b")
 _OFF_BEFORE = re.compile(r"(?:discount of|reduced by|优惠|便宜|降价|减)了? ?$")
-_NEXT_WORD = re.compile(rf"[ -]?([a-z]+|{PHYSICAL_UNIT}|个月|[吨年元块勺])")
+_NEXT_WORD = re.compile(rf"[ -]?([a-z]+|{PHYSICAL_UNIT}|个月|[毫千]?[安伏瓦]|[百千兆]?帕|赫兹|[吨年元块勺])")
 _UNIT = rf"(?P<unit>{PHYSICAL_UNIT}|{KITCHEN_UNIT}|years?|年)(?![a-z])"
 _OF_A_UNIT = re.compile(rf"(?: of)?(?: an?)? {_UNIT}")  # after "half" or "three quarters"
-_WITH_A_HALF = re.compile(rf" ?{_UNIT}(?:半| and a half)")  # after a number
+_WITH_A_HALF = re.compile(rf" ?{_UNIT}(?:半| and a half)|[星亩岁码圈倍]半")  # after a number
 _HALVES = re.compile(rf"(?:(?P<one>\ban? )|(?<![上下])半){_UNIT}(?(one) and a half)")  # with no number at all
 _ONE = re.compile(r"\ban? (lit(?:re|er)|kilo(?:gram)?|metre|mile|inch|ounce)\b")  # "a foot" and "a meter" are things
 _BEFORE_A_RATE = re.compile(r" (?:[a-z]+ )?")  # between a number and the "a kilo" of "2 euros a kilo"
 # 六块八 is 6.8 yuan, and 一米七五 is 1.75 metres.
 _FRACTION = re.compile(
-    r"([块米])([一二两三四五六七八九1-9])毛?([一二三四五六七八九1-9])?(?=$|[^\w]|[的给就卖买吧了钱分])"
+    r"([块米])([一二两三四五六七八九1-9])毛?([一二三四五六七八九1-9])?(?=$|[^\w]|[的给就卖买吧了钱分宽长高深厚整]|人民币)"
 )
 # 3 5/8 and 7/16 inch, as a ruler has them. Without its unit, 7/16 may be a day.
 _RULER_FRACTION = re.compile(
@@ -60,6 +61,8 @@ def read_numbers(text: str, dates: list[SaidDate]) -> tuple[list[Number], list[l
         if found.unit != "clock" and (is_span or not _overlaps((found.start, found.end), taken)):
             numbers.append(_number(found, text))
             taken.append((found.end, numbers[-1].end))
+        taken.append((found.start, found.end))
+    numbers += [_number(count, text) for count in find_counts(text) if not _overlaps((count.start, count.end), taken)]
     for one in _ONE.finditer(text):
         is_rate = any(_BEFORE_A_RATE.fullmatch(text, number.end, one.start()) for number in numbers)
         if not is_rate and not _overlaps(one.span(), taken):
@@ -101,7 +104,7 @@ def _number(found: Quantity, text: str) -> Number:
         digits = "".join(plain(zh.value_of_digit(digit)) for digit in fraction.group(2, 3) if digit)
         return Number(found.start, fraction.end(), found.value + float(f".{digits}"), None, fraction[1])
     if not found.unit and (half := _WITH_A_HALF.match(text, found.end)):
-        return Number(found.start, half.end(), found.value + 0.5, None, half["unit"])
+        return Number(found.start, half.end(), found.value + 0.5, None, half["unit"] or "")
     if below := _BELOW_ZERO.match(text, found.end):
         return Number(found.start, below.end(), -abs(found.value), found.unit)
     is_fraction = found.unit == "percent" and not re.search("%|per ?cent", text[found.start : found.end])

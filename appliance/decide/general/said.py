@@ -12,6 +12,7 @@ from appliance.decide.general.decision import Turn
 from appliance.decide.general.definitions import to_json
 from appliance.decide.general.numbers import DIGITS, Number, plain
 from appliance.decide.general.numerals import read_numbers
+from appliance.decide.general.units import PHYSICAL_UNIT
 from appliance.decide.general.words import searchable_name, stems
 from appliance.language import numbers_zh as zh
 from appliance.language.dates import SaidDate, find_dates
@@ -26,6 +27,8 @@ MAX_EARLIER = 4000  # characters of the earlier turns, from the latest back, in 
 MAX_TOWNS = 8
 
 _SCALE_WORD = re.compile(r"thousand|grand|[mb]illion|trillion|\d[mb]n?$|[百千万萬亿]")
+_UNIT = re.compile(rf"(?<![a-z])(?:{PHYSICAL_UNIT})(?![a-z])")
+_ALSO_A_WORD = re.compile(".|foot|feet|stone|pounds?|meters?")
 # In the singular: `days` and `hours` are counts.
 _OF_DATE = re.compile(r"\b(?:year|month|day|date|season|yyyy\w*)\b|年份|月份|日期|几[月号]")
 _OF_TIME = re.compile(r"\b(?:hour|minute|time|clock|hh\w*|ratio|scale)\b|时间|[几整]点|比例")  # 1:16 reads as a time
@@ -37,6 +40,7 @@ class Said:
     def __init__(self, request: str, today: date, history: Sequence[Turn] = ()) -> None:
         self.request, self.today = request, today
         self.text = fold(request).text
+        self.last_call = history[-1].call if history else None
         self.split = split_words(self.text)
         self.dates = find_dates(self.text, today)
         self.periods = find_periods(self.text, today)
@@ -61,6 +65,17 @@ class Said:
     def _towns_in_english(self) -> dict[str, tuple[int, int]]:
         """Where each is first named."""
         return {name_key(found.town.english): (found.start, found.end) for found in reversed(self.towns)}
+
+    @cached_property
+    def units(self) -> list[tuple[int, int]]:
+        """Where a length, a weight or a volume has its unit. One that is also a plain word needs a number before it."""
+        counted = {number.end for number in self.numbers}
+        spans = {
+            match[0]: match.span()
+            for match in _UNIT.finditer(self.text)
+            if not _ALSO_A_WORD.fullmatch(match[0]) or not counted.isdisjoint(range(match.start() - 1, match.end() + 1))
+        }
+        return list(spans.values())
 
     def words(self, part: Number | SaidDate | SaidPeriod | SaidTown) -> str:
         return self.text[part.start : part.end]

@@ -1,4 +1,4 @@
-"""Notices a call that has lost a said time, number or listed item, or has an item too often. The user is asked."""
+"""Notices a call that has lost a said time, number or listed item, or has a value too often. The user is asked."""
 
 import re
 from collections import Counter
@@ -7,11 +7,12 @@ from typing import Any
 
 from appliance.decide.general.choices import is_denied
 from appliance.decide.general.clock import minutes_of, times_held
-from appliance.decide.general.days import read_date, takes_time
+from appliance.decide.general.days import read_date, takes_date, takes_time
 from appliance.decide.general.leftovers import unused_numbers, unused_words
 from appliance.decide.general.numbers import DIGITS, takes_amount
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
+from appliance.language.text import fold
 from appliance.tools import Parameter, Tool
 
 _MULTIPLYING = re.compile(
@@ -49,6 +50,14 @@ def repeats_an_item(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     if not repeated or _MULTIPLYING.search(said.text) or unused_numbers(tool, arguments, said):
         return False
     return any(0 < _times_said(parameter, item, said) < count for parameter, item, count in repeated)
+
+
+def doubles_a_text(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether a word that was said once fills two parameters. One day may well be a trip's first and its last."""
+    filled = (p for p in tool.parameters if p.type == "string" and p.name in arguments and not takes_date(p))
+    texts = Counter(fold(arguments[parameter.name]).text for parameter in filled)
+    is_doubled = any(count > 1 and said.text.count(text) == 1 for text, count in texts.items() if len(text) > 1)
+    return is_doubled and not _MULTIPLYING.search(said.text)
 
 
 def skips_an_item(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:

@@ -33,6 +33,12 @@ _MEASURES: tuple[Sizes, ...] = (
     _LENGTHS | _IMPERIAL_LENGTHS,
     _WEIGHTS | _IMPERIAL_WEIGHTS,
     _VOLUMES,
+    {1: "ma|milliamp(?:ere)?s?|毫安", 1e3: "a|amps?|amperes?|安培?"},
+    {1: "mv|millivolts?|毫伏", 1e3: "v|volts?|伏特?", 1e6: "kv|kilovolts?|千伏"},
+    {1: "w|watts?|瓦", 1e3: "kw|kilowatts?|千瓦"},
+    {1: "wh", 1e3: "kwh"},
+    {1: "hz|hertz|赫兹", 1e3: "khz|kilohertz", 1e6: "mhz|megahertz", 1e9: "ghz|gigahertz"},
+    {1: "pa|pascals?|帕", 100: "hpa|mbar|millibars?|百帕", 1e3: "kpa|kilopascals?|千帕", 1e5: "bars?", 1e6: "mpa|兆帕"},
     {1: "months?|个月", 12: "years?|年"},
     {1: "cents?", 100: "dollars?|euros?|元|块"},
     {1: "kb|kilobytes?", 1e3: "mb|megabytes?", 1e6: "gb|gigabytes?", 1e9: "tb|terabytes?"},
@@ -40,7 +46,7 @@ _MEASURES: tuple[Sizes, ...] = (
 )
 KITCHEN_UNIT = "cups?|pints?|quarts?|gallons?|(?:tea|table)spoons?|tb?sp|[杯勺]"
 _LOCAL_VOLUME = re.compile(f"{KITCHEN_UNIT}|oz|ounces?")  # their size differs between countries
-_FORMULA_LETTERS = ("g", "l", "km")  # as a whole name: gravity, a length, an enzyme's constant
+_FORMULA_LETTERS = ("a", "g", "l", "v", "w", "km")  # as a whole name, such as gravity or an enzyme's constant
 _DESCRIBED = re.compile(r"(?:\bin (?=[a-z]+(?:$|[.,;)]| \())|单位[为是：:]? ?)([a-z]+|[一-鿿]+)")
 _SCALES = {
     "celsius": re.compile(r"celsius|centigrade|° ?c\b|℃|摄氏|\b(?:temp|temperature|degrees?|deg) c\b"),

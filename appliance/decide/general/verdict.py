@@ -11,24 +11,30 @@ from appliance.decide.general.corrections import ignores_correction, is_taken_ba
 from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.flags import keeps_refused_flag
+from appliance.decide.general.follow_ups import carried_over
 from appliance.decide.general.iso_codes import doubles_a_code
 from appliance.decide.general.opposites import compares_the_other_way, leaves_out_what_was_asked
 from appliance.decide.general.periods import ignores_period
 from appliance.decide.general.pieces import keeps_a_piece
 from appliance.decide.general.places import misplaces_a_town
+from appliance.decide.general.ranges import filled_ranges
+from appliance.decide.general.rehearsals import rehearsal_flags
 from appliance.decide.general.replacements import replacements
 from appliance.decide.general.rivals import acts_on_one_of_two, picks_against_words
+from appliance.decide.general.runs import misreads_a_run
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.signs import goes_the_other_way
-from appliance.decide.general.slips import drops_a_number, drops_a_time, repeats_an_item, skips_an_item
+from appliance.decide.general.slips import doubles_a_text, drops_a_number, drops_a_time, repeats_an_item, skips_an_item
 from appliance.decide.general.swaps import holds_anothers_number
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
+_CHOICES = (carried_over, rehearsal_flags, filled_ranges, replacements)
 _DOUBTS = (
     ignores_correction,
     is_taken_back,
     keeps_a_piece,
+    misreads_a_run,
     keeps_other_unit,
     drops_a_part,
     copies_a_count,
@@ -46,6 +52,7 @@ _DOUBTS = (
     drops_a_number,
     holds_anothers_number,
     repeats_an_item,
+    doubles_a_text,
     skips_an_item,
     doubles_a_code,
     misplaces_a_town,
@@ -58,7 +65,7 @@ def judge(decision: ToolDecision, tool: Tool, arguments: dict[str, Any], said: S
     changes = changes_as_levels(tool, arguments, said)
     arguments = {name: value for name, value in arguments.items() if all(name != p.name for p in changes)}
     # Code has chosen these and not the model, so the user must agree.
-    replaced = replacements(tool, arguments, said)
+    replaced = {name: value for choose in _CHOICES for name, value in choose(tool, arguments, said).items()}
     arguments |= replaced
     doubtful = (
         decision.doubtful

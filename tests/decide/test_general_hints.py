@@ -1,0 +1,145 @@
+"""Amounts that are said with no digits: Chinese counts, spans, hours, months and numbers in parts. No model."""
+
+from datetime import date
+
+import pytest
+
+from appliance.decide.general.checks import review
+from appliance.decide.general.decision import ToolDecision
+from appliance.decide.general.hints import hinted_amounts
+from appliance.decide.general.notes import with_notes
+from appliance.decide.general.said import Said
+from appliance.decide.general.verdict import judge
+from appliance.tools import Parameter, Tool
+
+TODAY = date(2031, 1, 29)
+
+
+def integers(*names):
+    return tuple(Parameter(name, "integer") for name in names)
+
+
+def checked(text, parameters, written):
+    return review(Tool("do", parameters=parameters), written, Said(text, TODAY), lambda *_: False, {}).arguments
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("再转八圈", [8]),
+        ("送到十二楼", [12]),
+        ("一区浇两桶", [1, 2]),
+        ("限流两安", [2]),
+        ("运三吨半沙子", [3.5]),
+        ("结果是三比零", [3, 0]),
+        ("给这家店打四星", [4]),
+        ("我们一家五口", [5]),
+        ("长四米二宽三米", [4.2, 3]),
+        ("去五道口买三文鱼和三星手机", []),
+        ("周三把门打开", []),
+        ("做个四轮定位", []),
+        ("扫一下二维码", []),
+    ],
+)
+def test_a_chinese_numeral_counts_before_a_measure_word(text, numbers):
+    assert [number.value for number in Said(text, TODAY).numbers] == numbers
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "amounts"),
+    [
+        ("errors in the past hour", "minutes", [60]),
+        ("pause it for a fortnight", "days", [14]),
+        ("heat it, hour and a half", "minutes", [90]),
+        ("hire it for a year", "months", [12]),
+        ("over the last decade", "years", [10]),
+        ("check it hourly", "interval_minutes", [60]),
+        ("ring twice", "times", [2]),
+        ("鸡蛋来两打", "count", [24]),
+        ("来一份", "quantity", [1]),
+        ("heat it to two fifteen", "celsius", [215]),
+        ("open locker four oh nine", "locker", [409]),
+        ("half an hour", "minutes", []),
+        ("a year and a half", "months", []),
+        ("twice a week", "days", []),
+        ("it pays 20 an hour", "minutes", []),
+        ("the last day of the week", "days", []),
+        ("run it every hour", "minutes", []),
+        ("water it twice", "zone", []),
+        ("ring twice", "grams", []),
+        ("来一份", "table", []),
+        ("zone two twenty", "litres", []),
+        ("make it two ten minute rounds", "rounds", []),
+    ],
+)
+def test_words_hint_at_an_amount(text, name, amounts):
+    (parameter,) = integers(name)
+    assert list(hinted_amounts(parameter, Said(text, TODAY))) == amounts
+
+
+def test_a_hint_bears_a_value_out_and_is_spelled_out_but_sets_nothing():
+    days, text = integers("days"), "pause it for a fortnight"
+    assert [checked(text, days, written) for written in ({"days": 14}, {"days": 4}, {})] == [{"days": 14}, {}, {}]
+    assert with_notes(Said(text, TODAY), [Tool("do", parameters=days)]) == f"{text}\n(fortnight = 14)"
+
+
+@pytest.mark.parametrize(
+    ("text", "parameters", "written", "hour"),
+    [
+        ("start at 6 pm", integers("start_hour"), 6, 18),
+        ("晚上八点开始", integers("hour"), 8, 20),
+        ("start at 6 am", integers("hour"), 6, 6),
+        ("start at 6:30", integers("hour"), 6, 6),
+        ("start at 6 pm", (Parameter("hour", "integer", maximum=12),), 6, 6),
+        ("start at 6 pm", (*integers("hour"), Parameter("half", "string", enum=("AM", "PM"))), 6, 6),
+    ],
+)
+def test_an_hour_is_in_the_said_half_of_the_day(text, parameters, written, hour):
+    name = parameters[0].name
+    assert checked(text, parameters, {name: written}) == {name: hour}
+
+
+@pytest.mark.parametrize(
+    ("text", "parameter", "month"),
+    [
+        ("rainfall in October", Parameter("month", "integer"), 10),
+        ("十一月份的账单", Parameter("month", "integer"), 11),
+        ("the bill for May", Parameter("month", "integer"), 5),
+        ("may I see the bill", Parameter("month", "integer"), None),
+        ("rainfall in October", Parameter("month", "integer", description="0 is January"), None),
+        ("rainfall in October", Parameter("day_of_month", "integer"), None),
+    ],
+)
+def test_code_sets_a_named_month(text, parameter, month):
+    assert checked(text, (parameter,), {parameter.name: 3}).get(parameter.name) == month
+
+
+@pytest.mark.parametrize(
+    ("text", "parameters", "arguments", "outcome"),
+    [
+        ("oven to two forty", integers("celsius"), {"celsius": 240}, "call"),
+        ("oven to two forty", integers("celsius"), {"celsius": 40}, "unsure"),
+        ("zone two forty", integers("zone", "litres"), {"zone": 2, "litres": 40}, "call"),
+        ("zone two forty", integers("zone", "litres"), {"zone": 2, "litres": 240}, "unsure"),
+        ("charge seven fifty", (Parameter("amount", "number"),), {"amount": 750}, "unsure"),
+        ("move to one forty two point five", (Parameter("mm", "number"),), {"mm": 142.5}, "call"),
+        ("move to one forty two point five", (Parameter("mm", "number"),), {"mm": 42.5}, "unsure"),
+    ],
+)
+def test_a_number_in_parts_is_taken_whole_or_in_all_its_parts(text, parameters, arguments, outcome):
+    tool = Tool("do", parameters=parameters)
+    assert judge(ToolDecision("call"), tool, arguments, Said(text, TODAY)).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "written", "value"),
+    [
+        ("limit it to 350 mA", "current_amps", 350, 0.35),
+        ("charge at 7 kW", "watts", 7, 7000),
+        ("限制在2千瓦", "power_w", 2, 2000),
+        ("tune to 1.5 MHz", "frequency_khz", 1.5, 1500),
+        ("pump it to 2 bar", "pressure_kpa", 2, 200),
+    ],
+)
+def test_electrical_units_and_pressures_are_converted(text, name, written, value):
+    assert checked(text, (Parameter(name, "number"),), {name: written}) == {name: value}
