@@ -1,16 +1,19 @@
 """Finds which of a parameter's values a request names: its enum's, ISO codes, a year, a month, or its description's."""
 
 import re
+from itertools import islice
 
 from appliance.decide.general.iso_codes import named_codes
 from appliance.decide.general.labels import hinting_words, said_codes
 from appliance.decide.general.months import said_months
 from appliance.decide.general.said import Said
-from appliance.decide.general.units import names_unit
+from appliance.decide.general.units import PHYSICAL_UNIT, names_unit
 from appliance.decide.general.words import stems
 from appliance.decide.general.years import said_years
 from appliance.language.text import fold, split_words
 from appliance.tools import Parameter, Scalar
+
+MAX_CODES = 16  # that one request names for a parameter
 
 _OTHER_NAMES = {
     "celsius": "centigrade|[摄攝]氏度?|°c",
@@ -18,6 +21,7 @@ _OTHER_NAMES = {
     "kelvin": "开尔文|开氏度",
 }
 _SCALES = {name[0].upper(): name for name in _OTHER_NAMES}
+_UNIT = re.compile(PHYSICAL_UNIT, re.IGNORECASE)
 _DENIAL = re.compile(
     r"(?:\b(?:not|no|never|without|except|than(?! \d)|instead of|(?:all|any\w*|every\w*)(?: \w+){0,3},? but)|n't)"
     r"(?: (?!but )\w+){0,2} $|[不别除非][^,。]{0,2}$"
@@ -60,7 +64,8 @@ def is_hinted_code(parameter: Parameter, value: Scalar, said: Said) -> bool:
 
 
 def _wanted_codes(parameter: Parameter, said: Said) -> dict[Scalar, str]:
-    return {code: label for code, label in said_codes(parameter, said).items() if _are_wanted(set(stems(label)), said)}
+    named = islice(said_codes(parameter, said).items(), MAX_CODES)
+    return {code: label for code, label in named if _are_wanted(set(stems(label)), said)}
 
 
 def _are_wanted(words: set[str], said: Said) -> bool:
@@ -82,4 +87,5 @@ def _find(value: str, said: Said) -> tuple[int, int] | None:
 
 def _find_unit(value: str, said: Said) -> tuple[int, int] | None:
     """A unit by another of its names: `ml` for 毫升, and `kg` for "kilos"."""
-    return next(((start, end) for start, end in said.units if names_unit(value, said.text[start:end])), None)
+    spans = said.units if _UNIT.fullmatch(value) else []
+    return next(((start, end) for start, end in spans if names_unit(value, said.text[start:end])), None)

@@ -23,7 +23,8 @@ def hinting_words(parameter: Parameter, value: Scalar, said: Said) -> set[str]:
     own = _own_words(parameter)
     if value not in own or (parameter.type == "integer" and not (parameter.enum or lists_codes(parameter))):
         return set()
-    heard = {code: words.intersection(stems(said.text)) for code, words in own.items()}
+    wording = set(stems(said.text))
+    heard = {code: words & wording for code, words in own.items()}
     others = [words for code, words in heard.items() if code != value]
     if parameter.type == "array":
         return heard[value].difference(*others)
