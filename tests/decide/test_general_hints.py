@@ -39,6 +39,7 @@ def checked(text, parameters, written):
         ("周三把门打开", []),
         ("做个四轮定位", []),
         ("扫一下二维码", []),
+        ("五四节骑三轮车", []),
     ],
 )
 def test_a_chinese_numeral_counts_before_a_measure_word(text, numbers):
