@@ -52,6 +52,11 @@ def test_a_whole_label_sets_its_code_and_a_word_of_it_bears_the_code_out(text, p
     assert checked(text, (parameter,), {parameter.name: written}).get(parameter.name) == value
 
 
+def test_an_iso_code_never_takes_the_place_of_the_tools_own():
+    country = Parameter("country", "string", description="Country code: A Austria, CH Switzerland, H Hungary.")
+    assert checked("for Austria", (country,), {"country": "Austria"}).get("country") != "AT"
+
+
 def test_a_named_code_does_not_go_to_two_parameters():
     both = (YARD, Parameter("to", "string", description=YARD.description))
     assert checked("over to the orchard", both, {"yard": "Y1", "to": "Y2"}) == {"to": "Y2"}

@@ -70,7 +70,7 @@ def _said_code(parameter: Parameter, written: dict[str, Any], said: Said) -> Sca
         codes, stays = list(said_choices(parameter, said)), said.has_number(parameter, value)
     elif parameter.type == "string" and (labels := text_code_labels(parameter)):
         named = said_choices(parameter, said)
-        codes = [code for code in named if code not in written.values()]
+        codes = [code for code in named if code in labels and code not in written.values()]
         stays = value in named or (value in labels and value in said.request.split())
     else:
         return None
