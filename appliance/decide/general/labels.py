@@ -15,7 +15,8 @@ def said_codes(parameter: Parameter, said: Said) -> dict[Scalar, str]:
     heard = set(stems(said.text)) if own else set()
     named = {code: words for code, words in own.items() if words and words <= heard}
     longest = (code for code, words in named.items() if not any(words < other for other in named.values()))
-    return {code: _labels(parameter)[code] for code in longest}
+    labels = _labels(parameter)
+    return {code: labels[code] for code in longest}
 
 
 def hinting_words(parameter: Parameter, value: Scalar, said: Said) -> set[str]:

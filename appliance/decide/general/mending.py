@@ -39,9 +39,9 @@ _OFF_NAME = re.compile(r"(?<![a-z])off(?![a-z])|discount|reduction")
 
 def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
     arguments = written
-    for settle in (settle_sets, _settle_dates, settle_period, settle_times, settle_hours, settle_codes):
+    steps = (settle_sets, _settle_dates, settle_period, settle_times, settle_hours, settle_codes, unswap, settle_bounds)
+    for settle in steps:
         arguments = settle(tool, arguments, said)
-    arguments = settle_bounds(tool, unswap(tool, arguments, said), said)
     for parameter in tool.parameters:
         value = arguments.get(parameter.name)
         if value is None or weekday_values(parameter):

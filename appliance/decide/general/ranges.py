@@ -18,8 +18,9 @@ _TAKES_ENDS = re.compile(
 
 def said_range(parameter: Parameter, said: Said) -> list[int]:
     """Empty unless the request has one range, and the list can hold it."""
-    about = f"{searchable_name(parameter.name)} {parameter.description.lower()}"
-    if parameter.type != "array" or parameter.items != "integer" or _TAKES_ENDS.search(about):
+    if parameter.type != "array" or parameter.items != "integer":
+        return []
+    if _TAKES_ENDS.search(f"{searchable_name(parameter.name)} {parameter.description.lower()}"):
         return []
     wholes = (n for n in said.numbers if n.unit in (None, "ordinal") and n.value % 1 == 0 and n.value >= 0)
     ends = [(a.value, b.value) for a, b in pairwise(wholes) if _TO.fullmatch(said.text, a.end, b.start)]
