@@ -139,6 +139,7 @@ def test_a_number_in_parts_is_taken_whole_or_in_all_its_parts(text, parameters, 
         ("charge at 7 kW", "watts", 7, 7000),
         ("限制在2千瓦", "power_w", 2, 2000),
         ("tune to 1.5 MHz", "frequency_khz", 1.5, 1500),
+        ("cap it at 512 kbps", "down_mbps", 512, 0.512),
         ("pump it to 2 bar", "pressure_kpa", 2, 200),
     ],
 )

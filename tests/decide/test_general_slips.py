@@ -15,6 +15,8 @@ HOUR = Parameter("hour", "string", description="As HH:MM.")
 ITEMS = Parameter("items", "array")
 BUDGET = Parameter("budget", "integer")
 GUESTS = Parameter("guests", "integer")
+FEEDER, SECONDS, TEXT = Parameter("feeder", "integer"), Parameter("seconds", "integer"), Parameter("text", "string")
+PASS = Parameter("kind", "integer", description="1 for a day, 2 for a week, 3 for a month.")
 MARKS = Parameter("marks", "array", items="integer")
 
 
@@ -37,6 +39,9 @@ def outcome(text, parameters, arguments):
         ("a budget of 20 for 3 guests", (BUDGET, GUESTS), {"budget": 20, "guests": 3}, {"budget": 20}),
         ("for 3 guests", (BUDGET, GUESTS), {"guests": 3}, {"budget": 3}),
         ("milk, budget 20", (ITEMS, BUDGET), {"items": ["milk"], "budget": 20}, {"items": ["milk"]}),
+        ("二号口放五秒", (FEEDER, SECONDS), {"feeder": 2, "seconds": 5}, {"feeder": 5, "seconds": 2}),
+        ('check {"a": true}', (TEXT,), {"text": '{"a": true}'}, {"text": "{"}),
+        ("a seven-day pass", (PASS,), {"kind": 2}, {"kind": 7}),
     ],
 )
 def test_a_slip_is_asked_about(text, parameters, right, wrong):
@@ -57,3 +62,7 @@ def test_a_slip_is_asked_about(text, parameters, right, wrong):
 )
 def test_what_is_no_slip(text, parameter, value):
     assert outcome(text, (parameter,), {parameter.name: value}) == "call"
+
+
+def test_a_bracket_that_the_request_leaves_open_is_no_slip():
+    assert outcome("post: so sad :( really", (TEXT,), {"text": "so sad :( really"}) == "call"

@@ -29,6 +29,7 @@ from appliance.decide.general.swaps import is_share, neighbours
 from appliance.decide.general.units import converted
 from appliance.decide.general.words import stems
 from appliance.decide.general.years import takes_year
+from appliance.decide.general.zones import is_no_zone, takes_zone, town_of, zone_words
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
 
@@ -112,8 +113,10 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
         one = value == 1 and said.has_one(parameter.name)
         is_said = one or said.has_number(parameter, value) or value in hinted_amounts(parameter, said)
         return "said" if is_said else "unsaid"
-    if not parameter.enum and is_no_code(parameter, value, said):
+    if (not parameter.enum and is_no_code(parameter, value, said)) or is_no_zone(parameter, value, said):
         return "false"
+    if takes_zone(parameter) and said.zones:  # a zone that is named leaves no room for a guess
+        return "said" if zone_words(parameter, value, said) or said.has_text(town_of(value)) else "false"
     if named := named_codes(parameter, said):  # another one, or this one is denied
         return "said" if is_typed(value, said) and value not in named else "unsaid"
     if parameter.enum:

@@ -61,6 +61,13 @@ def drops_a_folder(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     return False
 
 
+def cuts_a_bracket(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether a copy ends inside brackets that the request closes. The model stops at a quotation mark in JSON."""
+    texts = [value for value in arguments.values() if isinstance(value, str)]
+    closed = [(a, b) for a, b in ("()", "[]", "{}") if 0 < said.request.count(a) == said.request.count(b)]
+    return any(text.count(opening) > text.count(closing) for text in texts for opening, closing in closed)
+
+
 def _may_be_respelt(name: str, value: str) -> bool:
     """Another number or extension is another file on purpose: clip.mp3 made from clip.mp4."""
     return abs(len(name) - len(value)) <= 1 and _EXACT_PARTS.findall(name) == _EXACT_PARTS.findall(value)

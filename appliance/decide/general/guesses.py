@@ -8,6 +8,7 @@ from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.days import takes_date
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import stems
+from appliance.decide.general.zones import zone_words
 from appliance.tools import Parameter, Tool
 
 DOUBTED = 0.6  # the probability of an argument, with its name
@@ -40,5 +41,5 @@ def _only_source(parameter: Parameter, value: Any, said: Said) -> list[str]:
 
 def _is_pieced_together(parameter: Parameter, value: Any, said: Said) -> bool:
     is_text = isinstance(value, str) and not parameter.enum and not takes_date(parameter)
-    is_text = is_text and value not in said_choices(parameter, said)
+    is_text = is_text and value not in said_choices(parameter, said) and not zone_words(parameter, value, said)
     return is_text and not (said.has_text(value.partition(",")[0]) or said.has_code(value) or is_said_time(value, said))

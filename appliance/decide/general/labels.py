@@ -1,12 +1,14 @@
 """Finds which code a request names by its label: 2 for "wool", where the description has "2 for wool"."""
 
+import re
 from functools import lru_cache
+from typing import Any
 
 from appliance.decide.general.coded import code_labels, lists_codes, text_code_labels
 from appliance.decide.general.said import Said
 from appliance.decide.general.standards import standard_of
 from appliance.decide.general.words import REMEMBERED, stems
-from appliance.tools import Parameter, Scalar
+from appliance.tools import Parameter, Scalar, Tool
 
 
 def said_codes(parameter: Parameter, said: Said) -> dict[Scalar, str]:
@@ -30,6 +32,12 @@ def hinting_words(parameter: Parameter, value: Scalar, said: Said) -> set[str]:
     if parameter.type == "array":
         return heard[value].difference(*others)
     return heard[value] if all(words < heard[value] for words in others) else set()
+
+
+def sets_unlisted_code(tool: Tool, arguments: dict[str, Any], _: Said) -> bool:
+    """Whether a said number stands where the description lists codes: 10 for "2 for ten days"."""
+    coded = (p for p in tool.parameters if p.name in arguments and not p.enum and lists_codes(p))
+    return any(abs(arguments[p.name]) > max(map(int, re.findall(r"\d{1,9}", p.description))) for p in coded)
 
 
 def _labels(parameter: Parameter) -> dict[Scalar, str]:

@@ -11,6 +11,7 @@ from appliance.decide.general.numbers import Number
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import holds_set, said_set
 from appliance.decide.general.words import stems
+from appliance.decide.general.zones import zone_words
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
 
@@ -24,6 +25,7 @@ def unused_words(tool: Tool, arguments: dict[str, Any], said: Said) -> set[str]:
     for parameter in (parameter for parameter in tool.parameters if parameter.name in arguments):
         value = arguments[parameter.name]
         used += [words for choice, words in said_choices(parameter, said).items() if choice == value]
+        used += zone_words(parameter, value, said)
         if (found := said_set(parameter, said)) and holds_set(value, found):
             used.append(said.text[found.start : found.end])
         elif takes_date(parameter):

@@ -13,6 +13,7 @@ from appliance.decide.general.clock_forms import on_own_clock
 from appliance.decide.general.coded import text_code_labels
 from appliance.decide.general.copies import as_said
 from appliance.decide.general.durations import said_duration
+from appliance.decide.general.hemispheres import settle_hemispheres
 from appliance.decide.general.hours import settle_hours
 from appliance.decide.general.iso_codes import settle_codes
 from appliance.decide.general.numbers import takes_amount
@@ -23,6 +24,7 @@ from appliance.decide.general.said import Said
 from appliance.decide.general.sets import settle_sets
 from appliance.decide.general.swaps import unswap
 from appliance.decide.general.weekday_values import weekday_values
+from appliance.decide.general.zones import settle_zones
 from appliance.tools import Parameter, Scalar, Tool
 
 _WANTS_FRACTION = re.compile(
@@ -31,8 +33,6 @@ _WANTS_FRACTION = re.compile(
 )
 _WANTS_PERCENT = re.compile(r"percent|pct|%|\b100\b|百分")
 _RATE_NAME = re.compile(r"(?<![a-z])(?:rate|ratio|probability|proportion|yield|return)(?![a-z])")
-_ZONE = re.compile(r"(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)/[\w/-]+")
-_UTC_TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:]+Z")
 _PAID_NAME = re.compile(r"paid|pay|付")
 _OFF_NAME = re.compile(r"(?<![a-z])off(?![a-z])|discount|reduction")
 
@@ -60,7 +60,9 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
             duration = said_duration(parameter, value, said)
             text = duration or on_own_clock(parameter, as_said(parameter, value, said), said)
             arguments[parameter.name] = text if _fits(parameter, text) else value
-    return _in_own_zone(settle_towns(tool, settle_pieces(tool, arguments, said), said))
+    for settle in (settle_pieces, settle_hemispheres, settle_towns, settle_zones):
+        arguments = settle(tool, arguments, said)
+    return arguments
 
 
 def _said_code(parameter: Parameter, written: dict[str, Any], said: Said) -> Scalar | None:
@@ -75,13 +77,6 @@ def _said_code(parameter: Parameter, written: dict[str, Any], said: Said) -> Sca
     else:
         return None
     return None if len(codes) != 1 else value if stays else codes[0]
-
-
-def _in_own_zone(arguments: dict[str, Any]) -> dict[str, Any]:
-    """A time that comes with its zone's name is not in UTC, whatever the tool's example ends in."""
-    if not any(_ZONE.fullmatch(str(value)) for value in arguments.values()):
-        return arguments
-    return {name: value[:-1] if _UTC_TIME.fullmatch(str(value)) else value for name, value in arguments.items()}
 
 
 def _settle_dates(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from appliance.decide.general.numbers import plain
 from appliance.decide.general.periods import period_arguments
 from appliance.decide.general.places import town_notes
 from appliance.decide.general.said import Said
+from appliance.decide.general.zones import zone_notes
 from appliance.language.text import is_chinese
 from appliance.tools import Tool
 
@@ -34,6 +35,7 @@ def with_notes(said: Said, tools: Sequence[Tool]) -> str:
         choices = said_choices(parameter, said).items()
         notes |= {words: str(value) for value, words in choices if is_chinese(words) and not is_chinese(str(value))}
     # A town's note has a comma, so the model would copy on into the next one if they shared their brackets.
-    groups = [notes, *({words: town} for words, town in town_notes(tools, said).items())]
+    places = town_notes(tools, said) | zone_notes(tools, said)
+    groups = [notes, *({words: place} for words, place in places.items())]
     lines = (", ".join(f"{words} = {meaning}" for words, meaning in islice(g.items(), MAX_NOTES)) for g in groups)
     return "\n".join([said.request, *(f"({line})" for line in lines if line)])

@@ -21,6 +21,7 @@ from appliance.language.text import blanked, fold, is_chinese, split_words
 from appliance.language.times import SaidTime, find_times
 from appliance.language.towns import SaidTown, find_chinese_towns, name_key
 from appliance.language.weekdays import find_weekdays
+from appliance.language.zones import SaidZone, find_zones
 from appliance.tools import Parameter
 
 MAX_EARLIER = 4000  # characters of the earlier turns, from the latest back, in which a value is looked for
@@ -62,6 +63,10 @@ class Said:
         return find_chinese_towns(self.text)[:MAX_TOWNS]
 
     @cached_property
+    def zones(self) -> list[SaidZone]:
+        return find_zones(self.text)[:MAX_TOWNS]
+
+    @cached_property
     def _towns_in_english(self) -> dict[str, tuple[int, int]]:
         """Where each is first named."""
         return {name_key(found.town.english): (found.start, found.end) for found in reversed(self.towns)}
@@ -77,7 +82,7 @@ class Said:
         }
         return list(spans.values())
 
-    def words(self, part: Number | SaidDate | SaidPeriod | SaidTown) -> str:
+    def words(self, part: Number | SaidDate | SaidPeriod | SaidTown | SaidZone) -> str:
         return self.text[part.start : part.end]
 
     def spelled(self, number: Number) -> str:

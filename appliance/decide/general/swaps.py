@@ -4,8 +4,9 @@ import re
 from itertools import combinations
 from typing import Any
 
+from appliance.decide.general.dimensions import dimension_of
 from appliance.decide.general.ends import are_crossed
-from appliance.decide.general.numbers import Number, takes_amount
+from appliance.decide.general.numbers import Number, filled_amounts, takes_amount
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import parameter_stems, stems
 from appliance.tools import Parameter, Tool
@@ -38,6 +39,14 @@ def holds_anothers_number(tool: Tool, arguments: dict[str, Any], said: Said) -> 
     sources = ((p, _source(p, arguments[p.name], said)) for p in numeric if p.name in arguments)
     labels = ((p, stems(number.next_word)) for p, number in sources if number and number.next_word)
     return any(label in empty and label[0] not in parameter_stems(p) for p, label in labels if label)
+
+
+def misplaces_a_duration(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether `seconds` has the 2 of "feeder 2 for 5 seconds", and `feeder` the 5."""
+    sources = {p: number for p in filled_amounts(tool, arguments) if (number := _source(p, arguments[p.name], said))}
+    timed = [number for p, number in sources.items() if dimension_of(p) == "time"]
+    is_astray = any(number.dimension == "time" and not dimension_of(p) for p, number in sources.items())
+    return is_astray and bool(timed) and all(n.unit in (None, "ordinal") and not n.dimension for n in timed)
 
 
 def _source(parameter: Parameter, value: float, said: Said) -> Number | None:

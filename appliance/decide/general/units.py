@@ -39,6 +39,7 @@ _MEASURES: tuple[Sizes, ...] = (
     {1: "wh", 1e3: "kwh"},
     {1: "hz|hertz|赫兹", 1e3: "khz|kilohertz", 1e6: "mhz|megahertz", 1e9: "ghz|gigahertz"},
     {1: "pa|pascals?|帕", 100: "hpa|mbar|millibars?|百帕", 1e3: "kpa|kilopascals?|千帕", 1e5: "bars?", 1e6: "mpa|兆帕"},
+    {1: "kbps|kbits?|kilobits?", 1e3: "mbps|mbits?|megabits?", 1e6: "gbps|gbits?|gigabits?"},
     {1: "months?|个月", 12: "years?|年"},
     {1: "cents?", 100: "dollars?|euros?|元|块"},
     {1: "kb|kilobytes?", 1e3: "mb|megabytes?", 1e6: "gb|gigabytes?", 1e9: "tb|terabytes?"},

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from appliance.decide.general.amounts import changes_as_levels, copies_a_count, drops_a_part, keeps_other_unit
 from appliance.decide.general.bounds import crosses_a_bound
-from appliance.decide.general.copies import drops_a_folder
+from appliance.decide.general.copies import cuts_a_bracket, drops_a_folder
 from appliance.decide.general.corrections import ignores_correction, is_taken_back
 from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.flags import keeps_refused_flag
 from appliance.decide.general.follow_ups import carried_over
 from appliance.decide.general.iso_codes import doubles_a_code
+from appliance.decide.general.labels import sets_unlisted_code
 from appliance.decide.general.opposites import compares_the_other_way, leaves_out_what_was_asked
 from appliance.decide.general.periods import ignores_period
 from appliance.decide.general.pieces import keeps_a_piece
@@ -26,7 +27,7 @@ from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.signs import goes_the_other_way
 from appliance.decide.general.slips import doubles_a_text, drops_a_number, drops_a_time, repeats_an_item, skips_an_item
-from appliance.decide.general.swaps import holds_anothers_number
+from appliance.decide.general.swaps import holds_anothers_number, misplaces_a_duration
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
 _CHOICES = (carried_over, rehearsal_flags, filled_ranges, replacements)
@@ -47,10 +48,13 @@ _DOUBTS = (
     compares_the_other_way,
     leaves_out_what_was_asked,
     drops_a_folder,
+    cuts_a_bracket,
+    sets_unlisted_code,
     ignores_period,
     drops_a_time,
     drops_a_number,
     holds_anothers_number,
+    misplaces_a_duration,
     repeats_an_item,
     doubles_a_text,
     skips_an_item,
