@@ -46,9 +46,9 @@ def find_zones(folded: str) -> list[SaidZone]:
     found = [SaidZone(*match.span(), zone) for zone, words in _EVERYDAY.items() for match in words.finditer(folded)]
     found += [SaidZone(start, end, zone) for start, end, key in _places(folded) if (zone := _by_place().get(key))]
     apart: list[SaidZone] = []
-    for zone in sorted(found, key=lambda zone: (zone.start, -zone.end)):
-        if not apart or apart[-1].end <= zone.start:
-            apart.append(zone)
+    for named in sorted(found, key=lambda named: (named.start, -named.end)):
+        if not apart or apart[-1].end <= named.start:
+            apart.append(named)
     return apart
 
 

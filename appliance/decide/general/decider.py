@@ -37,6 +37,8 @@ __all__ = ["ToolDecider", "ToolDecision", "Turn"]
 MIN_WILLINGNESS = 0.5  # below it the model would rather decline
 ASKING_WILLINGNESS = 0.2  # from which the adapter may still ask for a value, if the tool's whole name was said
 SURE_CONFIDENCE = 0.5  # below it the adapter's call is asked about first; docs/tool-decisions.md has what that costs
+SURE_WILLINGNESS = 0.9  # below it a tool that only nearly fits is likely, so the user is asked
+_FULL_SENTENCE = 7  # words; a terse or a Chinese request lowers the willingness though the tool fits
 _ALWAYS_SHOWN = 3  # so few tools need no shortlist
 _TRANSLATED_CHARACTERS, _TRANSLATION_TOKENS = 60, 24
 
@@ -158,8 +160,10 @@ class ToolDecider:
     def _decision(self, draft: Draft, said: Said, willingness: float, examples: Examples) -> ToolDecision:
         output = "\n".join(filter(None, [draft.written.text, draft.repair]))
         confidence = willingness * draft.probability
+        is_reluctant = willingness < SURE_WILLINGNESS and len(said.request.split()) >= _FULL_SENTENCE
         # A question for a value names the tool, so only values that are already there could go unseen.
-        hesitant = self._writer.is_tuned and confidence < SURE_CONFIDENCE and (draft.is_whole or bool(draft.arguments))
+        has_values = draft.is_whole or bool(draft.arguments)
+        hesitant = self._writer.is_tuned and has_values and (confidence < SURE_CONFIDENCE or is_reluctant)
         lossy = self._writer.is_tuned and draft.has_lost_a_value  # another model fills whatever it is shown
         unwanted = is_forbidden(draft.arguments, said) or is_not_asked_for(draft.tool, draft.arguments, said)
         is_stray = names_another_thing(draft.tool, draft.arguments, said, examples.get(draft.tool.name, ()))

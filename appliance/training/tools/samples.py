@@ -14,7 +14,8 @@ _TOOLS = 26
 def samples(tokenizer: Tokenizer, seed: int) -> list[list[int]]:
     """Each is one tool, two of its calls, and a request that it declines."""
     random, template, texts = Random(seed), TunedTemplate(tokenizer), []
-    for entry in random.sample([entry for family in read_families() for entry in family], _TOOLS):
+    families = read_families("broad") + read_families("hard")
+    for entry in random.sample([entry for family in families for entry in family], _TOOLS):
         tokens = template.system([template.definition(entry.tool)])
         for request in [*random.sample(entry.calls, 2), *entry.declines[:1]]:
             text = with_notes(Said(request.text, request.today), [entry.tool])

@@ -2,6 +2,7 @@
 
 import zlib
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -52,15 +53,19 @@ class _File(Struct, forbid_unknown_fields=True):
 
 
 def read_families(group: str = "*", *, validation: bool = False) -> list[Family]:
-    """The group "broad" covers many subjects, and "hard" the kinds of request that a small model gets wrong."""
-    paths = sorted(Path(__file__).parent.glob(f"sets/{group}/*.toml"))
-    files = [msgspec.toml.decode(path.read_bytes(), type=_File) for path in paths]
+    """A group is a folder of sets/."""
+    files = map(_read, sorted(Path(__file__).parent.glob(f"sets/{group}/*.toml")))
     return [
         [_entry(tool, file.today) for tool in family.tools]
         for file in files
         for family in file.families
         if (zlib.crc32(family.tools[0].name.encode()) % _HELD_OUT == 0) == validation
     ]
+
+
+@cache
+def _read(path: Path) -> _File:
+    return msgspec.toml.decode(path.read_bytes(), type=_File)
 
 
 def _entry(given: _Tool, today: date) -> Entry:

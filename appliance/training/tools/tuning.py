@@ -1,8 +1,8 @@
 """Tunes the tools adapter: whether to call, and each token of the call that the mask leaves open."""
 
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
-from random import Random
 from threading import Lock
 
 import numpy as np
@@ -20,14 +20,14 @@ from appliance.grammar import TokenMask, chat_grammar
 from appliance.model.adapter import Adapter
 from appliance.model.tokenizer import Tokenizer
 from appliance.tools import Call
+from appliance.training.blend import blend
 from appliance.training.frozen import Frozen
 from appliance.training.network import Network, plant
-from appliance.training.tools.lessons import Lesson, plan_lessons
-from appliance.training.tools.toolsets import read_families
+from appliance.training.tools.lessons import Lesson
+from appliance.training.tools.rounds import plan_rounds
 from appliance.training.trainer import fit, prepare_torch
 
-RATES = (6e-4, 5e-4)  # the peak of each round
-RECALLED = 80  # broad lessons in the second round
+RATES = (6e-4, 5e-4, 4e-4, 5e-4)  # the peak of each round
 BATCH = 4  # lessons
 _REQUESTS_A_BATCH = 40  # roughly
 
@@ -78,18 +78,18 @@ class Encoder:
 
 
 def tune(checkpoint: Path, work: Path, seed: int) -> Adapter:
+    """The mean of the adapters after the second round and after the last."""
     prepare_torch(seed)
-    network, broad, hard = Network(checkpoint, {}), read_families("broad"), read_families("hard")
-    first = plan_lessons(broad, seed) + plan_lessons(broad, seed + 1)
-    second = plan_lessons(hard, seed) + plan_lessons(hard, seed + 1) + plan_lessons(broad, seed + 2)[:RECALLED]
-    Random(seed).shuffle(second)
+    network, lessons = Network(checkpoint, {}), plan_rounds(seed)
     rounds = [
-        ([lessons[end - BATCH : end] for end in range(BATCH, len(lessons) + 1, BATCH)], rate)
-        for lessons, rate in zip((first, second), RATES, strict=True)
+        ([taught[end - BATCH : end] for end in range(BATCH, len(taught) + 1, BATCH)], rate)
+        for taught, rate in zip(lessons, RATES, strict=True)
     ]
     loss = partial(_loss, network, Frozen(network.embedding), Encoder(Tokenizer(checkpoint)))
-    notes = {"seed": str(seed), "examples": str(sum(len(lesson.requests) for lesson in first + second))}
-    return fit(network, rounds, loss, work, notes)
+    notes = {"seed": str(seed), "examples": str(sum(len(lesson.requests) for taught in lessons for lesson in taught))}
+    earlier = deepcopy(fit(network, rounds[:2], loss, work, notes))  # its arrays are the network's own
+    (work / "later").mkdir(exist_ok=True)
+    return blend(earlier, fit(network, rounds[2:], loss, work / "later", notes))
 
 
 def _loss(network: Network, output_table: Frozen, encoder: Encoder, lesson: Lesson) -> Tensor:
