@@ -53,7 +53,7 @@ def test_another_topic_is_declined(decider):
 
 
 def test_a_phone_number_comes_from_a_result_and_is_never_made_up(decider):
-    assert decider.decide("phone Ana", [DIAL], today=TODAY).outcome == "missing_value"
+    assert decider.decide("call Ana", [DIAL], today=TODAY).outcome == "missing_value"
     history = [Turn("look up Ana", Call("find_contact", {"name": "Ana"}), {"phone": "0161 496 0000"})]
     decision = decider.decide("call her", [DIAL], today=TODAY, history=history)
     assert (decision.outcome, decision.call.arguments) == ("call", {"phone_number": "0161 496 0000"})
