@@ -37,10 +37,6 @@ def is_zone(name: str) -> bool:
     return name in _zones()
 
 
-def zone_of(town: str) -> str | None:
-    return _by_place().get(name_key(town))
-
-
 def find_zones(folded: str) -> list[SaidZone]:
     """In order. The longest name wins."""
     found = [SaidZone(*match.span(), zone) for zone, words in _EVERYDAY.items() for match in words.finditer(folded)]
