@@ -6,9 +6,9 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from appliance.language.codes import find_named
+from appliance.language.codes import Kind, find_named, look_up
 from appliance.language.text import split_words
-from appliance.language.towns import find_chinese_towns, name_key
+from appliance.language.towns import find_chinese_towns, name_key, town_named
 
 _AMERICAN = {
     "America/New_York": ("eastern", "e[sd]t", "美东|美国东部"),
@@ -24,6 +24,8 @@ _EVERYDAY = {
     for zone, (word, short, chinese) in _AMERICAN.items()
 }
 _LATIN_WORD = re.compile(r"[a-z]+(?:'(?!s\b)[a-z]+)?")
+_REGION = re.compile(r",? ?(?P<first>[a-z]+)(?: [a-z]+){0,2}")
+_REGIONS: tuple[Kind, ...] = ("state", "country")
 _LONGEST_TOWN = 3  # words
 
 
@@ -40,7 +42,9 @@ def is_zone(name: str) -> bool:
 def find_zones(folded: str) -> list[SaidZone]:
     """In order. The longest name wins."""
     found = [SaidZone(*match.span(), zone) for zone, words in _EVERYDAY.items() for match in words.finditer(folded)]
-    found += [SaidZone(start, end, zone) for start, end, key in _places(folded) if (zone := _by_place().get(key))]
+    for start, end, key in _places(folded):
+        if (zone := _by_place().get(key)) and not _may_be_a_namesake(key, folded[end:]):
+            found.append(SaidZone(start, end, zone))
     apart: list[SaidZone] = []
     for named in sorted(found, key=lambda named: (named.start, -named.end)):
         if not apart or apart[-1].end <= named.start:
@@ -59,6 +63,17 @@ def _places(folded: str) -> Iterator[tuple[int, int, str]]:
             yield start, end, name_key(town.english)
     for start, end, codes in find_named("country", split_words(folded)):
         yield start, end, codes[0]
+
+
+def _may_be_a_namesake(key: str, after: str) -> bool:
+    """Whether a town is followed by a state or a country that is not the well-known one's: "Portland, Maine"."""
+    if not (town := town_named(key)) or not (region := _REGION.match(after)):
+        return False
+    words = split_words(region[0])
+    named = [n.codes for kind in _REGIONS for n in find_named(kind, words) if n.start == words[0].start]
+    if region[0].startswith(","):  # elsewhere a code is a plain word
+        named += filter(None, [look_up("state", region["first"])])
+    return bool(named) and not any(code in (town.meant or ()) for codes in named for code in codes)
 
 
 @cache  # read only once a tool asks for a zone

@@ -37,6 +37,10 @@ def kept(text, arguments, *parameters):
         ("6am central station", []),
         ("in Australia", []),  # it has several
         ("a van for sale", []),
+        ("Dallas, Texas", ["America/Chicago"]),
+        ("Birmingham, Alabama", []),
+        ("Portland Maine", []),
+        ("Paris, TX", []),
     ],
 )
 def test_a_zone_is_found_by_its_place_or_its_everyday_name(text, zones):
