@@ -23,13 +23,14 @@ class SaidDate(Struct, frozen=True):
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_EN_WEEKDAYS = {name[:3]: place for place, name in enumerate(_WEEKDAYS)}
 _ZH_WEEKDAYS = {name: place for place, name in enumerate("一二三四五六日")} | {"天": 6}
 _NEAR_DAYS = {
     -3: "大前天",
     -2: "(?:the )?day before yesterday|(?<![目之以提当])前天(?![气氣])",
     -1: "yesterday|last night|昨[天日晚]",
     0: "today|tonight|this (?:morning|afternoon|evening)|今[天日晚早夜]",
-    1: "tomorrow|tmrw?|明儿|(?<![说昆证表])明(?:天(?![气氣])|日|晚|早)",
+    1: "tomm?orr?ow|tmrw?|明儿|(?<![说昆证表])明(?:天(?![气氣])|日|晚|早)",
     2: "(?:the )?day after tomorrow|(?<![然之以最])[后後]天(?![气氣])",
     3: "大[后後]天",
 }
@@ -61,6 +62,11 @@ _NO_DAY = (
     r"(?!\.? \d\d?(?:(?:st|nd|rd|th)\b(?! [a-z])|(?:st|nd|rd|th)?,? [12]\d{3}))"  # the 2 of "for 2 dec 7th" is a count
 )
 _WEEKDAY = f"(?P<weekday>{'|'.join(_WEEKDAYS)})"
+# "Sat", "sun" and "wed" are other words too, so a short name counts only before an hour or after a word like "next".
+_SHORT_WEEKDAY = r"(?P<weekday>mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)"
+_NO_DATE = rf"(?![-–/]|,? (?:the )?\d|,? (?:{'|'.join(_MONTHS)}))"  # as in "mon-fri" or "fri 3 may"
+_EDGE = r"(?P<edge>start|beginning|first day|end|last day)"
+_HOUR_OR_PART = r"(?:morning|afternoon|evening|night|(?:at )?\d\d?(?::\d\d| ?[ap]m))"
 # The weekday in "this friday, 3 may" is no date of its own.
 _BEFORE_DATE = f"(?:(?:this |next |last )?(?:{'|'.join(_WEEKDAYS)}),? )?"
 _COUNT = r"(?P<count>\d{1,4}|(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty[ -])?[a-z]{1,9})"
@@ -77,6 +83,9 @@ _RANGE_LINK = re.compile(f"{_TO}| and ")
 _RANGE_END = re.compile(
     rf"{_TO}(?P<words>(?:the )?(?P<day>{_ZH_NUMBER})(?:st|nd|rd|th|[日号號]|(?=$|[,.?!](?!\d)| for | in | at )))"
 )
+_SINCE = re.compile(r"\bsince $")
+_OWN_YEAR = re.compile(r"year$|^[前去今明后]年")
+_OF_MONTH = re.compile(r"月.*[日号號]|of \w+ month")
 _MOVING = re.compile(r"\b(?:move|reschedule|rebook)\b")
 _NOW = re.compile(r"(?<![a-z])(?:now|currently)(?![a-z])|[现現]在|目前|此刻")
 
@@ -121,8 +130,10 @@ def _scan(text: str, today: date) -> list[SaidDate]:
         except (ValueError, OverflowError):  # 30 February, or "in many days"
             continue
         position = match.end()
-        if resolve is _calendar_day and not (parts.get("year") or parts.get("which_year")):
+        if parts.get("month") and not (parts.get("year") or parts.get("which_year")):
             yearless.add(match.start())
+            if day > today and _SINCE.search(text, 0, match.start()):
+                day = _add_months(day, -12)
         found.append(SaidDate(match.start(), match.end(), day, not parts.get("year")))
     return _with_ranges(text, found, yearless)
 
@@ -139,11 +150,12 @@ def _with_ranges(text: str, found: list[SaidDate], yearless: set[int]) -> list[S
                     wraps = False  # "move it from 9 March to 2 March" is a week earlier, and not a year later
                 if last.start in yearless:
                     found[place + 1] = replace(last, day=last.day.replace(year=first.day.year + wraps))
-                elif first.start in yearless and not last.relative:
+                elif first.start in yearless and (not last.relative or _OWN_YEAR.search(text[last.start : last.end])):
                     found[place] = replace(first, day=first.day.replace(year=last.day.year - wraps))
             elif (end := _RANGE_END.match(text, first.end)) and not (last and last.start < end.end()):
                 day = first.day.replace(day=_number(end["day"]))
-                if day > first.day and (first.start in yearless or not first.relative):
+                is_of_month = _OF_MONTH.search(text, first.start, first.end)
+                if day > first.day and (first.start in yearless or not first.relative or is_of_month):
                     ends.append(SaidDate(*end.span("words"), day, first.relative))
     return sorted(found + ends, key=lambda said: said.start)
 
@@ -195,9 +207,17 @@ def _day_of_month(match: re.Match[str], today: date) -> date:
     return _add_months(today, shift_of(shift) if shift else day < today.day).replace(day=day)
 
 
+def _month_edge(match: re.Match[str], today: date) -> date:
+    if match["shift"]:
+        first = _add_months(today.replace(day=1), shift_of(match["shift"]))
+    else:
+        first = _in_year(match, today, month_number(match["month"]), 28).replace(day=1)
+    return _add_months(first, 1) - timedelta(1) if match["edge"] in ("end", "last day") else first
+
+
 def _weekday(match: re.Match[str], today: date) -> date:
     name, shift = match["weekday"], match["shift"]
-    ahead = (_ZH_WEEKDAYS[name] if name in _ZH_WEEKDAYS else _WEEKDAYS.index(name)) - today.weekday()
+    ahead = (_ZH_WEEKDAYS | _EN_WEEKDAYS)[name[:3]] - today.weekday()
     names_week = "week" in match[0] or name in _ZH_WEEKDAYS
     if shift == "last" and not names_week:
         return today - timedelta(-ahead % 7 or 7)
@@ -238,10 +258,14 @@ _PATTERNS: list[tuple[str, _Resolve]] = [
     (rf"(?:the )?{_DAY} of (?P<shift>this|next|last) month", _day_of_month),
     (rf"(?<=on )the (?P<day>\d\d?(?:st|nd|rd|th)){_NO_NOUN}", _day_of_month),
     (rf"(?:(?:this )?(?P<shift>this|next|last|coming|upcoming) (?:week,? (?:on )?)?)?{_WEEKDAY}", _weekday),
+    (rf"(?:(?P<shift>this|next|last|coming) |(?<=\bon )){_SHORT_WEEKDAY}{_NO_DATE}{_NO_NOUN}", _weekday),
+    (rf"(?:(?P<shift>this|next|last|coming) |(?<!the )){_SHORT_WEEKDAY}(?= {_HOUR_OR_PART})", _weekday),
+    (rf"(?:the )?{_EDGE} of (?:{MONTH}(?! \d\d?\b){_YEAR}|(?P<shift>the|this|next|last) month)", _month_edge),
     (rf"{_WEEKDAY},? (?:of )?(?P<shift>this|next|last) week", _weekday),
     (rf"{_WEEKDAY} (?P<shift>after next)", _weekday),
     (rf"in {_SPAN}", _counted),
-    (rf"{_SPAN} (?P<direction>ago|later|from (?:now|today|tomorrow))", _counted),
+    (rf"{_SPAN} (?P<direction>ago|later|from now)", _counted),
+    (rf"(?<!for ){_SPAN} (?P<direction>from (?:today|tomorrow))", _counted),  # "for 3 days from today" begins today
     (
         rf"(?:(?P<year>[12]\d{{3}}|[零〇一二三四五六七八九]{{4}}) ?年 ?|(?P<which_year>[前去今明后])年的?)?"
         rf"(?P<month>1[0-2]|0?[1-9]|十[一二]?|[一二三四五六七八九]) ?月 ?{_ZH_DAY}",

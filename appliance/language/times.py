@@ -15,6 +15,11 @@ _NAMED = re.compile(
     r"\b(?:(?P<part>half|quarter|five|ten|twenty(?:[ -]five)?|[1-5]?[05])(?: minutes)? past |(?P<short>quarter) to )?"
     r"(?:noon|midday|(?P<midnight>midnight))\b"
 )
+# In a timestamp, which has a 24-hour clock, and whose seconds and offset are no further times.
+_STAMPED = re.compile(
+    r"(?<=\d{4}-\d\d-\d\dt)(?P<hour>[01]\d|2[0-3]):(?P<minute>[0-5]\d)(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?",
+    re.ASCII,
+)
 _PARTS = {"half": 30, "quarter": 15, "半": 30, "一刻": 15, "三刻": 45}
 _RELATIVE = re.compile(r"(?:a )?(?P<part>.+) (?P<way>past|to) (?P<hour>\d+|[a-z]+)")
 _HOUR_FIRST = re.compile(
@@ -45,6 +50,7 @@ class SaidTime(Struct, frozen=True):
 def find_times(text: str) -> list[SaidTime]:
     """The times of NFKC, lower-cased text, in order. A bare number, as in "at 7", is none. Never raises."""
     times = [_named_time(match) for match in _NAMED.finditer(text)]
+    times += (SaidTime(*m.span(), (int(m["hour"]) * 60 + int(m["minute"]),)) for m in _STAMPED.finditer(text))
     for found in find_quantities(text):
         if found.unit != "clock" or any(time.start < found.end and found.start < time.end for time in times):
             continue

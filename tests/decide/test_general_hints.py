@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from appliance.decide.general.checks import review
+from appliance.decide.general.choices import said_choices
 from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.hints import hinted_amounts
 from appliance.decide.general.notes import with_notes
@@ -145,3 +146,69 @@ def test_a_number_in_parts_is_taken_whole_or_in_all_its_parts(text, parameters, 
 )
 def test_electrical_units_and_pressures_are_converted(text, name, written, value):
     assert checked(text, (Parameter(name, "number"),), {name: written}) == {name: value}
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "amounts"),
+    [
+        ("from 1pm to 3:30pm", "duration_minutes", [150]),
+        ("from 11pm until 2am", "hours", [3]),
+        ("12 to 15 may", "nights", [3]),
+        ("at 1pm or 3pm", "duration_minutes", []),
+        ("from 1pm to 3pm", "reminder_minutes", []),
+        ("12 to 15 may", "days", []),
+    ],
+)
+def test_a_spans_ends_give_its_length(text, name, amounts):
+    assert list(hinted_amounts(Parameter(name, "integer"), Said(text, TODAY))) == amounts
+
+
+@pytest.mark.parametrize(("last", "is_kept"), [("2031-05-15", True), ("2031-05-16", False)])
+def test_nights_give_a_stays_last_day(last, is_kept):
+    days = tuple(Parameter(name, "string", format="date") for name in ("first", "last"))
+    assert ("last" in checked("three nights from 12 may", days, {"first": "2031-05-12", "last": last})) == is_kept
+
+
+def test_last_month_gives_a_month_and_its_year():
+    parameters = Parameter("year", "integer", True), Parameter("month", "integer", True)
+    assert checked("last month's bill", parameters, {"year": 2031, "month": 5}) == {"year": 2030, "month": 12}
+
+
+@pytest.mark.parametrize(("written", "expected"), [(60, {"days": 60}), (24, {})])
+def test_a_month_is_thirty_days(written, expected):
+    assert checked("enough for two months", integers("days"), {"days": written}) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "listed", "named"),
+    [
+        ("打扫客厅", ("hallway", "living_room"), ["living_room"]),
+        ("打扫主卧室", ("bedroom", "master_bedroom"), ["master_bedroom"]),
+        ("调成天蓝色", ("blue", "sky blue"), ["sky blue"]),
+        ("发个红包", ("red", "green"), []),
+        ("查一下车票", ("first", "economy"), []),
+        ("要一等座", ("first", "economy"), ["first"]),
+    ],
+)
+def test_a_listed_value_by_its_chinese_name(text, listed, named):
+    assert list(said_choices(Parameter("choice", "string", enum=listed), Said(text, TODAY))) == named
+
+
+def test_weekdays_beside_any():
+    day = Parameter("day", "string", True, enum=("any", "mon", "tue", "wed", "thu", "fri", "sat", "sun"))
+    assert checked("周日有课吗", (day,), {"day": "wed"}) == {"day": "sun"}
+
+
+@pytest.mark.parametrize(("name", "outcome"), [("list_events", "call"), ("set_events", "missing_value")])
+def test_more_of_a_look_ups_results_is_no_change(name, outcome):
+    tool = Tool(name, parameters=(Parameter("limit", "integer", True),))
+    assert judge(ToolDecision("call"), tool, {"limit": 50}, Said("50 more events", TODAY)).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("text", "is_certain"), [("park for an hour and 20 minutes", True), ("park, 80 please", False)]
+)
+def test_the_only_duration_certainly_belongs_to_a_miswritten_one(text, is_certain):
+    tool = Tool("park", parameters=(Parameter("stay", "integer", description="In minutes."),))
+    found = review(tool, {"stay": 35}, Said(text, TODAY), lambda *_: False, {})
+    assert [(fault.words, fault.certain) for fault in found.misread] == [("80", is_certain)]

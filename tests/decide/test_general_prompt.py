@@ -191,11 +191,12 @@ def test_a_call_that_ignores_a_correction_is_asked_about(text, outcome):
     assert decider.decide(text, [BOIL], today=TODAY).outcome == outcome
 
 
-@pytest.mark.parametrize(("required", "arguments"), [(False, {"pace": "slow"}), (True, {})])
-def test_a_listed_value_that_the_adapter_was_free_to_leave_out_needs_no_probe(required, arguments):
+@pytest.mark.parametrize("required", [False, True])
+@pytest.mark.parametrize(("adapter", "arguments"), [(object(), {"pace": "slow"}), (None, {})])
+def test_a_listed_value_that_the_adapter_was_free_to_leave_out_needs_no_probe(required, adapter, arguments):
     stir = Tool("stir", parameters=(Parameter("pace", "string", required, enum=("slow", "fast")),))
-    decider = ToolDecider(Puppet('{"name": "stir", "arguments": {"pace": "slow"}}\n'), adapter=object())
-    assert decider.decide("stir it gently", [stir], today=TODAY).call.arguments == arguments
+    decider = ToolDecider(Puppet('{"name": "stir", "arguments": {"pace": "slow"}}\n'), adapter=adapter)
+    assert decider.decide("stir it gently", [stir], today=TODAY, must_call=True).call.arguments == arguments
 
 
 def test_a_repair_that_fails_ends_in_a_question():

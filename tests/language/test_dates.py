@@ -29,7 +29,11 @@ def days(text, today=TODAY):
         ("2031-02-06", ["a week from tomorrow", "thursday next week", "next week on thursday", "下星期四"]),
         ("2031-02-14", ["friday after next", "下下周五", "february the fourteenth", "二月十四号"]),
         ("2031-02-21", ["in twenty-three days", "the twenty-first of february"]),
-        ("2031-02-28", ["in a month", "一个月以后"]),
+        ("2031-02-28", ["in a month", "一个月以后", "the end of february", "the last day of next month"]),
+        ("2031-02-01", ["sat morning", "sat at 9:30", "on sat", "the start of february", "beginning of next month"]),
+        ("2031-01-31", ["by the end of the month", "this fri", "on fri 31 jan"]),
+        ("2031-01-30", ["tommorow", "for 3 days from tomorrow"]),
+        ("2030-07-01", ["since july 1"]),
         ("2031-01-05", ["january 5", "1月5日"]),
         ("2030-11-01", ["nov 1", "1 november last year"]),
         ("2031-10-30", ["oct 30"]),
@@ -48,6 +52,7 @@ def test_days(day, texts):
     "text",
     [
         *("", "may i ask", "march 2029", "30 february", "03/04/2029", "on the 3rd floor", "in many days"),
+        *("we sat down", "advice on sun cream", "the sun at 6pm", "on mon-fri", "the end of the road"),
         *("tomorrowland", "in 9999 years", "然后天气", "每周五", "一周三次", "13月5日", "order 120290716"),
     ],
 )
@@ -79,6 +84,9 @@ def test_several_dates_come_in_order_with_their_words():
         ("move it from 28 dec 2031 to 3 jan", ["2031-12-28", "2032-01-03"]),
         ("move may 10 to 11:30", ["2031-05-10"]),
         ("send it on may 10 to 20 people", ["2031-05-10"]),
+        ("between march 1 and april 30 last year", ["2030-03-01", "2030-04-30"]),
+        ("the start of june to the end of august 2029", ["2029-06-01", "2029-08-31"]),
+        ("这个月五号到二十号", ["2031-01-05", "2031-01-20"]),
         ("april 10 to 31", ["2031-04-10"]),
     ],
 )

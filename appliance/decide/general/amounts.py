@@ -9,7 +9,7 @@ from appliance.decide.general.leftovers import unused_numbers
 from appliance.decide.general.numbers import Number, filled_amounts, time_units
 from appliance.decide.general.said import Said
 from appliance.decide.general.units import PHYSICAL_UNIT, converted, is_other_unit, names_unit
-from appliance.decide.general.verbs import acting_verb
+from appliance.decide.general.verbs import acting_verb, is_look_up
 from appliance.decide.general.words import name_words, parameter_stems, stems
 from appliance.language.text import split_words
 from appliance.tools import Parameter, Tool
@@ -130,6 +130,8 @@ def _is_change(number: Number, said: Said) -> bool:
 
 
 def _takes_changes(tool: Tool, parameter: Parameter) -> bool:
+    if is_look_up(tool):  # "50 more results"
+        return True
     names = [tool.name, *(str(word) for p in tool.parameters for word in (p.name, *p.enum))]
     words = [word for name in names for word in (name, *name_words(name))]
     return bool(_TAKES_CHANGES.search(" ".join([*words, tool.description, parameter.description]).lower()))

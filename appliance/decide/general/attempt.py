@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from typing import Any
 
 from msgspec import Struct
@@ -10,12 +9,14 @@ from msgspec.structs import replace
 
 from appliance.decide.general.checks import Misreading, review, standing
 from appliance.decide.general.days import takes_date
+from appliance.decide.general.defaults import is_default
 from appliance.decide.general.definitions import to_json
 from appliance.decide.general.guesses import without_guesses
 from appliance.decide.general.leftovers import (
     has_no_place,
     is_taken,
     may_take_more,
+    named_in_passing,
     unfinished_list,
     unused_numbers,
     unused_words,
@@ -24,14 +25,15 @@ from appliance.decide.general.numbers import takes_amount
 from appliance.decide.general.said import Said
 from appliance.decide.general.template import Template, call_text
 from appliance.decide.general.words import stems
-from appliance.decide.general.writer import Writer, Written
+from appliance.decide.general.writer import Prefix, Writer, Written
 from appliance.language.text import is_chinese
 from appliance.tools import Call, Parameter, Tool
 
 LIKELY_REQUIRED = 0.85  # the least probability of a value that was not said
 LIKELY_AMOUNT = 0.97  # the model is fond of round numbers
 LIKELY_OPTIONAL = 0.5
-CLEAR_OPTIONAL = 0.8  # of a listed value or a number, together with the choice to write it at all
+CLEAR_OPTIONAL = 0.8  # of a listed value, a flag or an integer, together with the choice to write it at all
+CLEAR_REQUIRED = 0.9
 IMPLIED_ODDS = 4  # how much the sentence must raise a value's odds
 SURE = 0.97  # of a tool's name or a call's end; below it, something unused is worth a second try
 SURE_DESPITE_NUMBER = 0.995
@@ -60,7 +62,7 @@ class Draft(Struct, frozen=True):
         """Whether the checks dropped an optional one. The model seldom writes one that nothing asks for."""
         wrote = json.loads(self.written.text)["arguments"]
         lost = [p for p in self.tool.parameters if p.name in wrote and not p.required and p.name not in self.arguments]
-        values = (wrote[p.name] for p in lost if not _is_default(p, wrote[p.name]))
+        values = (wrote[p.name] for p in lost if not is_default(p, wrote[p.name]))
         return any(value and value not in self.arguments.values() for value in values)
 
     @property
@@ -78,12 +80,12 @@ class Attempt:
     def willingness(self) -> float:
         return self._writer.willingness() if self._read(self._request) else 0.0
 
-    def draft(self, tools: list[Tool], *, just_read: bool = False) -> Draft | None:
+    def draft(self, tools: list[Tool], *, just_read: bool = False, start: Prefix | None = None) -> Draft | None:
         """None if the tokens ran out. `just_read` saves a pass, if nothing has run since `willingness`."""
         if not (just_read or self._read(self._request)):
             return None
         grammar = self._writer.grammar(tools)
-        written = self._writer.write(grammar)
+        written = self._writer.write_from(grammar, start) if start else self._writer.write(grammar)
         if not written.whole:
             return None
         call = grammar.parse(written.text)[0]
@@ -148,6 +150,8 @@ class Attempt:
             others = {name: value for name, value in known.items() if name != unfinished.name}
             start = f"{to_json(unfinished.name)}: {to_json(known[unfinished.name])[:-1]},"
             second = self._go_on(tool, others, start, reason, first=unfinished)
+        elif named := named_in_passing(tool, known, self._said):
+            second = self._go_on(tool, known, to_json(named.name), reason, first=named)
         elif hesitated and may_take_more(tool, known, self._said):
             second = self._go_on(tool, known, "", reason)
         else:
@@ -213,17 +217,21 @@ class Attempt:
     ) -> bool:
         """A value that the model writes as readily without the sentence is its habit, and not the user's wish."""
         chance = written.value_probability(parameter.name)
-        if _is_default(parameter, value):  # which an optional parameter has without being told
+        if is_default(parameter, value):  # which an optional parameter has without being told
             return parameter.required
         least = LIKELY_AMOUNT if takes_amount(parameter) and parameter.required else LIKELY_OPTIONAL
         if parameter.required and not self._writer.is_tuned:  # it had no way to leave the value out
             least = max(least, LIKELY_REQUIRED)
         if value == [] or chance < least or not unused_words(tool, passed, self._said):
             return False
-        is_closed = parameter.enum or parameter.type == "integer"
-        was_free = self._writer.is_tuned and not parameter.required
-        # The probe forces the parameter on the model, so it cannot see that the model chose to write it.
-        if is_closed and was_free and written.argument_probability(parameter.name) >= CLEAR_OPTIONAL:
+        is_closed = parameter.enum or parameter.type in ("integer", "boolean")
+        is_clear = (
+            chance >= CLEAR_REQUIRED
+            if parameter.required
+            else written.argument_probability(parameter.name) >= CLEAR_OPTIONAL
+        )
+        # The probe forces the parameter on the model, so it cannot see that the adapter chose to write it.
+        if is_closed and self._writer.is_tuned and is_clear:
             return True
         request = f"请调用 {tool.name}。" if is_chinese(self._request) else f"Call {tool.name}."
         narrow = replace(tool, parameters=(*(p for p in tool.parameters if p.name in passed), parameter))
@@ -241,11 +249,6 @@ class Attempt:
         if fits := len(prompt) + MIN_ROOM <= self._writer.context:
             self._writer.read(prompt, self._said.source)
         return fits
-
-
-def _is_default(parameter: Parameter, value: Any) -> bool:
-    stated = rf"(?i)default\w*(?: value)?(?: is| to|:)? ['\"]?{re.escape(str(value))}(?!\w|\.\d)"
-    return value == parameter.default or bool(re.search(stated, parameter.description))
 
 
 def _lost_any(draft: Draft) -> bool:

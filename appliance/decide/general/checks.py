@@ -12,6 +12,7 @@ from appliance.decide.general.amounts import is_another_measure
 from appliance.decide.general.choices import is_hinted_code, said_choices
 from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.clock_forms import wants_more_than_a_time
+from appliance.decide.general.dimensions import dimension_of
 from appliance.decide.general.durations import is_typed_duration, said_duration
 from appliance.decide.general.flags import flag_words, is_only_quoted, is_turned_down
 from appliance.decide.general.hints import hinted_amounts
@@ -21,9 +22,11 @@ from appliance.decide.general.mending import mend
 from appliance.decide.general.months import takes_month
 from appliance.decide.general.numbers import Number, plain, takes_amount
 from appliance.decide.general.periods import period_arguments
+from appliance.decide.general.places import country_arguments
 from appliance.decide.general.ranges import said_range
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import holds_set, said_set
+from appliance.decide.general.spans import last_days
 from appliance.decide.general.standards import standard_of
 from appliance.decide.general.swaps import is_share, neighbours
 from appliance.decide.general.units import converted
@@ -71,10 +74,12 @@ def review(tool: Tool, written: dict[str, Any], said: Said, implied: Implied, se
     """
     fresh = replace(tool, parameters=tuple(p for p in tool.parameters if p.name not in settled))
     arguments = settled | mend(fresh, {name: value for name, value in written.items() if name not in settled}, said)
+    country = country_arguments(fresh, arguments, said)
+    arguments |= country
     standings = {p: standing(p, arguments[p.name], said) for p in fresh.parameters if p.name in arguments}
     standings |= {p: "unsaid" for p in standings if p.type == "boolean" and is_only_quoted(p, arguments, said)}
-    period = period_arguments(fresh, said)
-    standings |= {p: "said" for p in standings if arguments[p.name] == period.get(p.name)}
+    derived = period_arguments(fresh, said) | country
+    standings |= {p: "said" for p in standings if arguments[p.name] == derived.get(p.name)}
     kept = settled | {p.name: arguments[p.name] for p, found in standings.items() if found == "said"}
     spare = unused_numbers(tool, kept, said)
     misread = []
@@ -134,7 +139,8 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
     if readings := days.read_date(value):
         # "In 2019" names no one day to the code, and the model's reading of it stands.
         in_said_year = not said.days and str(readings[0].year) in said.text
-        return "said" if in_said_year or any(map(said.has_day, readings)) or said.has_text(value) else "false"
+        is_said = any(said.has_day(day) or day in last_days(said) for day in readings)
+        return "said" if in_said_year or is_said or said.has_text(value) else "false"
     return "said" if time_said else _string_standing(parameter, value, said)
 
 
@@ -193,7 +199,8 @@ def _misreading(
         numbers = [number for number in numbers if _is_labelled(number, parameter, said) or len(spare) == 1]
     if not numbers:
         return None
-    certain = any(_is_labelled(number, parameter, said) for number in numbers)
+    is_only_measure = len(numbers) == 1 and numbers[0].dimension and numbers[0].dimension == dimension_of(parameter)
+    certain = bool(is_only_measure) or any(_is_labelled(number, parameter, said) for number in numbers)
     return Misreading(parameter, " or ".join(plain(number.values(parameter)[0]) for number in numbers), certain)
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 from appliance.decide.general.iso_codes import named_codes
 from appliance.decide.general.labels import hinting_words, said_codes
 from appliance.decide.general.months import said_months
+from appliance.decide.general.other_names import SCALES, other_names
 from appliance.decide.general.said import Said
 from appliance.decide.general.units import PHYSICAL_UNIT, names_unit
 from appliance.decide.general.words import stems
@@ -15,13 +16,9 @@ from appliance.tools import Parameter, Scalar
 
 MAX_CODES = 16  # that one request names for a parameter
 
-_OTHER_NAMES = {
-    "celsius": "centigrade|[摄攝]氏度?|°c",
-    "fahrenheit": "[华華]氏度?|°f",
-    "kelvin": "开尔文|开氏度",
-}
-_SCALES = {name[0].upper(): name for name in _OTHER_NAMES}
+_SCALES = {name[0].upper(): name for name in SCALES}
 _UNIT = re.compile(PHYSICAL_UNIT, re.IGNORECASE)
+_FIRST = re.compile("(?<=第)一|一[等级档号楼层类]")
 _DENIAL = re.compile(
     r"(?:\b(?:not|no|never|without|except|than(?! \d)|instead of|(?:all|any\w*|every\w*)(?: \w+){0,3},? but)|n't)"
     r"(?: (?!but )\w+){0,2} $|[不别除非][^,。]{0,2}$"
@@ -75,14 +72,19 @@ def _are_wanted(words: set[str], said: Said) -> bool:
 
 
 def _find(value: str, said: Said) -> tuple[int, int] | None:
-    if value.lower() in _OTHER_NAMES and (match := re.search(_OTHER_NAMES[value.lower()], said.text)):
+    if (names := other_names(value)) and (match := re.search(names, said.text)):
         return match.span()
     wanted = [word.stem for word in split_words(fold(value).text)]
     for start in range(len(said.split) - len(wanted) + 1):
         words = said.split[start : start + len(wanted)]
-        if [word.stem for word in words] == wanted:
+        if [word.stem for word in words] == wanted and not _is_idle_one(value, words[0].start, said):
             return words[0].start, words[-1].end
     return None
+
+
+def _is_idle_one(value: str, start: int, said: Said) -> bool:
+    """The 一 of 查一下 or 一共 does not name `first`."""
+    return value.lower() == "first" and said.text[start] == "一" and not _FIRST.match(said.text, start)
 
 
 def _find_unit(value: str, said: Said) -> tuple[int, int] | None:

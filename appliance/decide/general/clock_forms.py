@@ -29,7 +29,7 @@ def on_own_clock(parameter: Parameter, value: str, said: Said) -> str:
         half = ("AM", "PM") if shown["half"].isupper() else ("am", "pm")
         width = 2 if shown["hour"].lower().startswith(("0", "hh")) else 1
         return f"{hour % 12 or 12:0{width}}:{minute:02}{shown['gap']}{half[hour // 12]}"
-    if _ALL_HOURS.search(about) and not _HALF_DAYS.search(about) and not re.fullmatch(r"[\d:]+", value):
+    if _ALL_HOURS.search(about) and not _HALF_DAYS.search(about) and not re.fullmatch(r"\d\d[\d:]*", value):
         return f"{hour:02}:{minute:02}" + (":00" if "hh:mm:ss" in about else "")
     return value
 

@@ -10,12 +10,18 @@ from anyascii import anyascii
 
 from appliance.decide.general.said import Said
 from appliance.language.text import is_chinese
+from appliance.language.towns import town_named
 from appliance.tools import Parameter, Tool
 
 # A file, a host or a handle: letters, with a dot, a slash or an underscore inside.
 _IDENTIFIER = re.compile(r"[a-z][a-z\d-]*(?:[._/]+[a-z\d-]+)+", re.ASCII | re.IGNORECASE)
-_FILE = re.compile(r"[\w-]+\.[a-z][a-z\d]{0,3}")
 _CODE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d-]{5,}")
+_SLUG = re.compile(r"[a-z\d]+(?:[-_][a-z\d]+)+")
+_RUN = re.compile(r"(\S)\1{2,}")
+_PHONE_DIGITS = 7
+_ADDRESS = r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+"
+_NAME = re.compile(rf"{_ADDRESS}|(?<=[^.?!] )[A-Z][a-z]{{4,20}}\b", re.ASCII)
+_NAME_OR_LESS = re.compile(rf"{_ADDRESS}|[A-Za-z]+", re.ASCII)
 _EXACT_PARTS = re.compile(r"\d+|\.\w+$")
 _ALIKE = 0.85
 _LAST_BYTE = 0x3F  # the bits of a character that UTF-8 puts there
@@ -33,11 +39,13 @@ def as_said(parameter: Parameter, value: str, said: Said) -> str:
     if _IDENTIFIER.fullmatch(value) and not said.has_text(value) and value not in parameter.description:
         alike = [name for name in _IDENTIFIER.findall(said.request) if _may_be_respelt(name, value)]
         return next(iter(get_close_matches(value, alike, 1, _ALIKE)), value)
-    if whole_code := _uncut(value, said) or _with_zeros(value, said):
-        return whole_code
+    if whole := _uncut(value, said) or _with_zeros(value, said) or _with_plus(value, said):
+        return whole
+    if whole := _with_lost_letters(parameter, value, said) or _with_said_run(value, said):
+        return whole
     # A letter outside ASCII is a token of its own, and the model often stops short of it.
-    if not said.has_text(value) and (whole := re.search(rf"{re.escape(value)}[À-ɏ]\w?\b", said.request)):
-        return whole[0]
+    if not said.has_text(value) and (word := re.search(rf"{re.escape(value)}[À-ɏ]\w?\b", said.request)):
+        return word[0]
     # A name stays as the user spelt it, with no accents added.
     if not value.isascii() and not is_chinese(value) and value.lower() not in said.request.lower():
         plain = re.search(re.escape(anyascii(value)), said.request, re.IGNORECASE)
@@ -49,16 +57,6 @@ def as_said(parameter: Parameter, value: str, said: Said) -> str:
     # Where the tool's own example spells this place in full, that is the spelling it wants.
     example = re.search(rf"(?<!\w){re.escape(value)}, [A-Z]{{2}}(?!\w)", parameter.description)
     return example[0] if example and said.has_text(value) else value
-
-
-def drops_a_folder(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
-    """Whether the call has scan.tif for "inbox/scan.tif", and that folder nowhere else."""
-    texts = [value for value in arguments.values() if isinstance(value, str)]
-    for name in filter(_FILE.fullmatch, texts):
-        folders = re.findall(rf"(?<![\w.-])(?:([\w.-]+)[/\\])?{re.escape(name)}", said.request)
-        if folders and all(folder and folder.lower() not in str(arguments).lower() for folder in folders):
-            return True
-    return False
 
 
 def cuts_a_bracket(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
@@ -74,12 +72,40 @@ def _may_be_respelt(name: str, value: str) -> bool:
 
 
 def _uncut(value: str, said: Said) -> str | None:
-    """The model stops short of the last digit of a long code: f37b2d for f37b2d4."""
-    if not _CODE.fullmatch(value):
+    """The model stops short of the end of a long code or a slug: f37b2d for f37b2d4, or db-pro for db-prod."""
+    if not (_CODE.fullmatch(value) or _SLUG.fullmatch(value)):
         return None
     endings = set(re.findall(rf"(?<![A-Za-z\d]){re.escape(value)}([A-Za-z\d]*)", said.source))
     ending = endings.pop() if len(endings) == 1 else ""
-    return value + ending if ending.isdigit() and len(ending) <= 2 else None
+    is_cut = (ending.isdigit() and len(ending) <= 2) or (_SLUG.fullmatch(value) and len(ending) == 1 and ending != "s")
+    return value + ending if is_cut else None
+
+
+def _with_plus(value: str, said: Said) -> str | None:
+    """Of a phone number, which is another number without it."""
+    is_phone = value.isdecimal() and len(value) >= _PHONE_DIGITS
+    return f"+{value}" if is_phone and re.search(rf"(?<!\w)\+{value}(?!\d)", said.request, re.ASCII) else None
+
+
+def _with_said_run(value: str, said: Said) -> str | None:
+    """The model cannot count a repeated character: XXXXX for XXXX."""
+    if not _RUN.search(value) or value.isdecimal() or said.has_text(value):
+        return None
+    words = (word.strip("'\".,") for word in said.request.split())
+    alike = {word for word in words if _RUN.sub(r"\1\1\1", word) == _RUN.sub(r"\1\1\1", value)}
+    return alike.pop() if len(alike) == 1 else None
+
+
+def _with_lost_letters(parameter: Parameter, value: str, said: Said) -> str | None:
+    """The model skips a character inside a rare name or an address: Elie for Elsie. A town may be a mended typo."""
+    names = _NAME.findall(said.request)
+    whole = {name[:cut] + name[cut + 1 :]: name for name in names for cut in range(1, len(name) - 1)}
+
+    def is_cut(word: str) -> bool:
+        return word in whole and not (said.has_text(word) or word in parameter.description or town_named(word))
+
+    restored = _NAME_OR_LESS.sub(lambda word: whole[word[0]] if is_cut(word[0]) else word[0], value)
+    return restored if restored != value else None
 
 
 def _with_right_characters(value: str, said: Said) -> str | None:

@@ -7,6 +7,7 @@ from datetime import date
 from appliance.tools import Parameter
 
 _NAME = re.compile(r"(?<![a-z])(?:date|day)|Date|日期")
+_SHOWN = re.compile(r"yyyy|(?<![\w-])\d{4}-\d\d-\d\d(?![\d-])")  # a layout or an example
 _FIELD = "(yyyy|year|mm|month|m|dd|day|d)"
 _FIELDS = {"y": "{0.year:04}", "m": "{0.month:02}", "d": "{0.day:02}"}
 _UNPADDED = {"m": "{0.month}", "d": "{0.day}"}
@@ -22,7 +23,7 @@ _WANTS_TIME = re.compile(r"time|iso|rfc|hh|\d:\d\d|时间")
 def takes_date(parameter: Parameter) -> bool:
     if parameter.scalar_type != "string" or parameter.enum:
         return False
-    spelled_out = "yyyy" in parameter.description.lower() or bool(short_layout(parameter))
+    spelled_out = bool(_SHOWN.search(parameter.description.lower())) or bool(short_layout(parameter))
     return parameter.format in ("date", "date-time") or spelled_out or bool(_NAME.search(parameter.name))
 
 

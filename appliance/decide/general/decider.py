@@ -1,8 +1,9 @@
 """The model writes a call under the mask, and plain code holds it against what was said."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
@@ -10,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from appliance.decide.general import answers
+from appliance.decide.general.agreement import agreement
 from appliance.decide.general.attempt import Attempt, Draft
 from appliance.decide.general.checks import is_forbidden
 from appliance.decide.general.contradictions import is_not_asked_for, names_another_thing
@@ -36,13 +38,14 @@ __all__ = ["ToolDecider", "ToolDecision", "Turn"]
 
 MIN_WILLINGNESS = 0.5  # below it the model would rather decline
 ASKING_WILLINGNESS = 0.2  # from which the adapter may still ask for a value, if the tool's whole name was said
-SURE_CONFIDENCE = 0.5  # below it the adapter's call is asked about first; docs/tool-decisions.md has what that costs
+SURE_CONFIDENCE = 0.55  # below it the adapter's call is asked about first; docs/tool-decisions.md has what that costs
 SURE_WILLINGNESS = 0.9  # below it a tool that only nearly fits is likely, so the user is asked
 _FULL_SENTENCE = 7  # words; a terse or a Chinese request lowers the willingness though the tool fits
 _ALWAYS_SHOWN = 3  # so few tools need no shortlist
 _TRANSLATED_CHARACTERS, _TRANSLATION_TOKENS = 60, 24
 
 _NO_EXAMPLES: Examples = MappingProxyType({})
+_Recount = Callable[[float], float]  # a call's fuller probability, given the one that would be enough
 
 
 class ToolDecider:
@@ -96,7 +99,8 @@ class ToolDecider:
         is_trusted = must_call or self._writer.is_tuned
         evidence = -math.inf if not draft else math.inf if is_trusted else weigh(willingness, draft, said, examples)
         if draft and evidence >= CALL_EVIDENCE:
-            return self._decision(attempt.repair(draft, prompt.tools), said, willingness, examples)
+            draft = attempt.repair(draft, prompt.tools)
+            return self._decision(draft, said, willingness, examples, partial(agreement, attempt, draft, prompt.tools))
         if draft and draft.is_whole:
             unsure = self._decision(replace(draft, doubtful=True), said, willingness, examples)
             return unsure if evidence >= UNSURE_EVIDENCE else declined
@@ -157,20 +161,20 @@ class ToolDecider:
         is_clear = parameter.type != "boolean" and is_plain(tool, added, said)  # code reads a clear yes or no
         return _answered(replace(pending, output=draft.written.text), tool, draft.arguments, said, is_clear=is_clear)
 
-    def _decision(self, draft: Draft, said: Said, willingness: float, examples: Examples) -> ToolDecision:
+    def _decision(
+        self, draft: Draft, said: Said, willingness: float, examples: Examples, recount: _Recount | None = None
+    ) -> ToolDecision:
         output = "\n".join(filter(None, [draft.written.text, draft.repair]))
-        confidence = willingness * draft.probability
-        is_reluctant = willingness < SURE_WILLINGNESS and len(said.request.split()) >= _FULL_SENTENCE
-        # A question for a value names the tool, so only values that are already there could go unseen.
-        has_values = draft.is_whole or bool(draft.arguments)
-        hesitant = self._writer.is_tuned and has_values and (confidence < SURE_CONFIDENCE or is_reluctant)
         lossy = self._writer.is_tuned and draft.has_lost_a_value  # another model fills whatever it is shown
         unwanted = is_forbidden(draft.arguments, said) or is_not_asked_for(draft.tool, draft.arguments, said)
         is_stray = names_another_thing(draft.tool, draft.arguments, said, examples.get(draft.tool.name, ()))
-        doubtful = draft.doubtful or hesitant or lossy or unwanted or is_stray
-        repaired = bool(draft.repair)
+        doubtful = draft.doubtful or lossy or unwanted or is_stray
+        confidence, repaired = willingness * draft.probability, bool(draft.repair)
         decision = ToolDecision("call", None, None, confidence, output, repaired, draft.tool, said.request, doubtful)
-        return judge(decision, draft.tool, draft.arguments, said)
+        decision = judge(decision, draft.tool, draft.arguments, said)
+        # A question for a value names the tool, so only values that are already there could go unseen.
+        has_values = draft.is_whole or bool(draft.arguments)
+        return _with_hesitation(decision, willingness, recount) if self._writer.is_tuned and has_values else decision
 
     def _translate(self, text: str) -> str:
         """Rough English, to match tools by. No value is ever taken from it."""
@@ -180,6 +184,17 @@ class ToolDecider:
             return ""
         self._writer.read(prompt, stock=True)
         return self._writer.write_freely(_TRANSLATION_TOKENS, until='"', english=True)
+
+
+def _with_hesitation(decision: ToolDecision, willingness: float, recount: _Recount | None) -> ToolDecision:
+    """A recount takes time, so it runs only where it may save a question."""
+    is_reluctant = willingness < SURE_WILLINGNESS and len(decision.text.split()) >= _FULL_SENTENCE
+    is_call = decision.outcome == "call"
+    if recount and is_call and not is_reluctant and decision.confidence < SURE_CONFIDENCE <= willingness:
+        decision = replace(decision, confidence=willingness * recount(SURE_CONFIDENCE / willingness))
+    if is_reluctant or decision.confidence < SURE_CONFIDENCE:
+        return replace(decision, outcome="unsure" if is_call else decision.outcome, doubtful=True)
+    return decision
 
 
 def _answered(pending: ToolDecision, tool: Tool, values: dict[str, Any], said: Said, *, is_clear: bool) -> ToolDecision:

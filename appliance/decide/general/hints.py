@@ -12,6 +12,7 @@ from appliance.decide.general.hours import said_hours
 from appliance.decide.general.numbers import takes_amount, time_units
 from appliance.decide.general.runs import said_wholes
 from appliance.decide.general.said import Said
+from appliance.decide.general.spans import span_lengths
 from appliance.decide.general.units import converted
 from appliance.decide.general.words import name_words
 from appliance.tools import Parameter
@@ -52,7 +53,7 @@ def hinted_amounts(parameter: Parameter, said: Said) -> dict[float, str]:
     if not takes_amount(parameter):
         return {}
     found = {amount: words for pattern, amount in _wordings(parameter) if (words := _find(pattern, said))}
-    found |= said_wholes(parameter, said) | said_hours(parameter, said)
+    found |= said_wholes(parameter, said) | said_hours(parameter, said) | span_lengths(parameter, said)
     return {amount: words for amount, words in found.items() if amount % 1 == 0 or parameter.type == "number"}
 
 

@@ -10,13 +10,13 @@ from appliance.decide.general.hints import hinted_amounts
 from appliance.decide.general.numbers import Number
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import holds_set, said_set
-from appliance.decide.general.words import stems
+from appliance.decide.general.words import name_words, stems
 from appliance.decide.general.zones import zone_words
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
 
 _NAME = re.compile(r"(?<=[^.?!] )[A-Z]\w+|(?<!\w)['\"“‘][^'\"”’]+")
-_AND_MORE = re.compile(r"['\"]?(?:,? (?:and|or|plus|as well as) |, ?|[和跟与及]|还有)((?:\w+ ?){1,3})")
+_AND_MORE = re.compile(r"['\"]?(?:,? (?:and|or|plus|as well as) |, ?|[和跟与及]|还有)((?:[\w-]+ ?){1,3})")
 
 
 def unused_words(tool: Tool, arguments: dict[str, Any], said: Said) -> set[str]:
@@ -87,6 +87,19 @@ def may_take_more(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     # Nothing marks a name in Chinese.
     names = [word for word in unused if is_chinese(word)] + _NAME.findall(said.request)
     return "string" in absent and not unused.isdisjoint(stems(" ".join(names)))
+
+
+def named_in_passing(tool: Tool, arguments: dict[str, Any], said: Said) -> Parameter | None:
+    """An empty text whose noun follows a word that the call lacks: `list_name` for "my hardware list"."""
+    unused = unused_words(tool, arguments, said)
+    for parameter in tool.parameters:
+        nouns = [word for word in name_words(parameter.name) if word != "name"]
+        if parameter.type != "string" or parameter.enum or parameter.name in arguments or len(nouns) != 1:
+            continue
+        named = re.search(rf"\b(?:in|on|to|from|at) (?:the|my|our) ([\w/.-]+) {nouns[0]}\b", said.text)
+        if named and not unused.isdisjoint(stems(named[1])):
+            return parameter
+    return None
 
 
 def unfinished_list(tool: Tool, arguments: dict[str, Any], said: Said) -> Parameter | None:

@@ -16,7 +16,9 @@ from appliance.decide.general.durations import said_duration
 from appliance.decide.general.hemispheres import settle_hemispheres
 from appliance.decide.general.hours import settle_hours
 from appliance.decide.general.iso_codes import settle_codes
+from appliance.decide.general.long_numbers import settle_long_numbers
 from appliance.decide.general.numbers import takes_amount
+from appliance.decide.general.paths import settle_folders
 from appliance.decide.general.periods import settle_period
 from appliance.decide.general.pieces import settle_pieces
 from appliance.decide.general.places import settle_towns
@@ -32,6 +34,7 @@ _WANTS_FRACTION = re.compile(
     r"|0\.\d+ [^.%]{0,40}\d%"
 )
 _WANTS_PERCENT = re.compile(r"percent|pct|%|\b100\b|百分")
+_PERCENT_NAME = re.compile(r"(?<![a-z])(?:percent|pct)(?![a-z])")
 _RATE_NAME = re.compile(r"(?<![a-z])(?:rate|ratio|probability|proportion|yield|return)(?![a-z])")
 _PAID_NAME = re.compile(r"paid|pay|付")
 _OFF_NAME = re.compile(r"(?<![a-z])off(?![a-z])|discount|reduction")
@@ -60,7 +63,8 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
             duration = said_duration(parameter, value, said)
             text = duration or on_own_clock(parameter, as_said(parameter, value, said), said)
             arguments[parameter.name] = text if _fits(parameter, text) else value
-    for settle in (settle_pieces, settle_hemispheres, settle_towns, settle_zones):
+    last = (settle_pieces, settle_long_numbers, settle_hemispheres, settle_towns, settle_zones, settle_folders)
+    for settle in last:
         arguments = settle(tool, arguments, said)
     return arguments
 
@@ -113,7 +117,7 @@ def _as_share(parameter: Parameter, value: float, said: Said) -> float:
     if len(sources) != 1 or sources[0].unit != "percent":
         return value
     source, name = sources[0], parameter.name.lower()
-    is_fraction = not (math.isclose(value, source.value) or math.isclose(value, 100 - source.value))
+    is_fraction = not (math.isclose(abs(value), abs(source.value)) or math.isclose(value, 100 - source.value))
     percent = value * 100 if is_fraction else value
     if source.paid is not None and _PAID_NAME.search(name):
         percent = source.paid
@@ -123,6 +127,8 @@ def _as_share(parameter: Parameter, value: float, said: Said) -> float:
         is_fraction = parameter.maximum == 1
     elif _WANTS_FRACTION.search(parameter.description.lower()):
         is_fraction = True
+    elif _PERCENT_NAME.search(name):
+        is_fraction = False
     elif parameter.scalar_type == "number" and _RATE_NAME.search(name) and not parameter.maximum:
         # A rate with no unit is a plain ratio.
         is_fraction |= not _WANTS_PERCENT.search(f"{name} {parameter.description.lower()}")

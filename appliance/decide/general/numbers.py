@@ -26,6 +26,7 @@ _DIMENSIONS: dict[Unit, str] = {
 }
 _NO_NOUNS = ("", "to", "for", "from", "on", "at", "in", "and", "please")
 _SECONDS_IN = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800, "milliseconds": 0.001}
+_DAYS_IN = {"month": 30, "months": 30, "个月": 30, "year": 365, "years": 365}
 _UNIT_RATIOS = (12, 100, 10**3, 10**6, 10**9)  # months in a year, and metric prefixes
 _NEGATIVE_MEANING = re.compile(
     r"(?:(?<!non-)(?<!not )(?<!be )\bnegative (?:for|is|means|to|values?|numbers?|[a-z]+s)\b|负[数值])"
@@ -96,6 +97,8 @@ class Number(Struct, frozen=True):
             return [self.value, self.value * 1000, *([] if is_money else [self.value / 1000])]
         if amounts := converted(self.value, self.measure, parameter):
             return [*amounts, self.value]
+        if self.next_word in _DAYS_IN and time_units(parameter) == [_SECONDS_IN["days"]]:
+            return [self.value * _DAYS_IN[self.next_word]]
         unit = _unit_stems(self.next_word)
         if unit and parameter_stems(parameter).isdisjoint(unit):
             return [self.value, *(self.value * ratio**power for ratio in _UNIT_RATIOS for power in (1, -1))]

@@ -13,7 +13,7 @@ from appliance.language import numbers_zh as zh
 from appliance.language.dates import SaidDate
 from appliance.language.quantities import Quantity, find_quantities
 
-_SCIENTIFIC = re.compile(r"(?<![\w.])(-?\d{1,18}(?:\.\d+)?)(?:e| ?[x×*] ?10\^)([-+]?\d\d?)(?!\d)", re.ASCII)
+_SCIENTIFIC = re.compile(r"(?<![\w.])(-?\d{1,18}(?:\.\d+)?)(?:e| ?[x×*] ?10\^)([-+−]?\d\d?)(?!\d)", re.ASCII)
 _SHORT_DATE = re.compile(r"(?<![\w/])\d\d?/\d\d?/\d\d(?![\w/])", re.ASCII)
 _BELOW_ZERO = re.compile(r"(?: degrees?)? below zero\b")
 # 七折 is seven tenths of the price, and 八五折 is 85%.
@@ -23,8 +23,9 @@ _DISCOUNT = re.compile(
 _OFF_AFTER = re.compile(r" (?:off|discount)\b")
 _OFF_BEFORE = re.compile(r"(?:discount of|reduced by|优惠|便宜|降价|减)了? ?$")
 _NEXT_WORD = re.compile(rf"[ -]?([a-z]+|{PHYSICAL_UNIT}|个月|[毫千]?[安伏瓦]|[百千兆]?帕|赫兹|[吨年元块勺])")
-_UNIT = rf"(?P<unit>{PHYSICAL_UNIT}|{KITCHEN_UNIT}|years?|年)(?![a-z])"
+_UNIT = rf"(?P<unit>{PHYSICAL_UNIT}|{KITCHEN_UNIT}|years?|年|amps?|volts?|(?:kilo)?watts?|moles?)(?![a-z])"
 _OF_A_UNIT = re.compile(rf"(?: of)?(?: an?)? {_UNIT}")  # after "half" or "three quarters"
+_OF_A_SCALE = re.compile(r"(?: of)? a ([mb])illion\b")
 _WITH_A_HALF = re.compile(rf" ?{_UNIT}(?:半| and a half)|[星亩岁码圈倍]半")  # after a number
 _HALVES = re.compile(rf"(?:(?P<one>\ban? )|(?<![上下])半){_UNIT}(?(one) and a half)")  # with no number at all
 _ONE = re.compile(r"\ban? (lit(?:re|er)|kilo(?:gram)?|metre|mile|inch|ounce)\b")  # "a foot" and "a meter" are things
@@ -40,6 +41,8 @@ _RULER_FRACTION = re.compile(
 )
 _MONEY_SCALE = re.compile(r" (grand)\b(?! (?:piano|prix|slam|total))|([mb])n?\b")
 _MONEY_SCALES = {"grand": 1e3, "m": 1e6, "b": 1e9}
+_SPACED_SCALE = re.compile(r"(?<=\d) ([万亿])(?![一能圣])")  # many type a space on both sides of digits: 30 万
+_ZH_SCALES = {"万": 1e4, "亿": 1e8}
 _BEFORE_CENTS = re.compile("(?: (?:dollar|euro)s?)?(?: and)? ")
 
 
@@ -51,7 +54,7 @@ def read_numbers(text: str, dates: list[SaidDate]) -> tuple[list[Number], list[l
             spans[match.span()] = readings
     spans |= {m.span(): readings for m in _SHORT_DATE.finditer(text) if (readings := read_short_date(m[0]))}
     numbers = [_discount(match) for match in _DISCOUNT.finditer(text)]
-    numbers += [Number(*match.span(), float(f"{match[1]}e{match[2]}"), None) for match in _SCIENTIFIC.finditer(text)]
+    numbers += [Number(*m.span(), float(f"{m[1]}e{m[2]}".replace("−", "-")), None) for m in _SCIENTIFIC.finditer(text)]
     numbers += [Number(*m.span(), 1.5 if m["one"] else 0.5, None, m["unit"]) for m in _HALVES.finditer(text)]
     numbers += _ruler_fractions(text, list(spans))
     taken = [*spans, *((number.start, number.end) for number in numbers)]
@@ -103,6 +106,8 @@ def _number(found: Quantity, text: str) -> Number:
     if fraction := _FRACTION.match(text, found.end):
         digits = "".join(plain(zh.value_of_digit(digit)) for digit in fraction.group(2, 3) if digit)
         return Number(found.start, fraction.end(), found.value + float(f".{digits}"), None, fraction[1])
+    if not found.unit and (scale := _SPACED_SCALE.match(text, found.end)):
+        return _number(Quantity(found.start, scale.end(), round(found.value * _ZH_SCALES[scale[1]], 9), None), text)
     if not found.unit and (half := _WITH_A_HALF.match(text, found.end)):
         return Number(found.start, half.end(), found.value + 0.5, None, half["unit"] or "")
     if below := _BELOW_ZERO.match(text, found.end):
@@ -110,6 +115,8 @@ def _number(found: Quantity, text: str) -> Number:
     is_fraction = found.unit == "percent" and not re.search("%|per ?cent", text[found.start : found.end])
     if is_fraction and (whole := _OF_A_UNIT.match(text, found.end)):
         return Number(found.start, whole.end(), found.value / 100, None, whole["unit"])
+    if is_fraction and (whole := _OF_A_SCALE.match(text, found.end)):
+        return Number(found.start, whole.end(), found.value / 100 * _MONEY_SCALES[whole[1]], None)
     word, is_money = _NEXT_WORD.match(text, found.end), text.endswith(("$", "€"), 0, found.start)
     unit = "dollars" if is_money else word[1] if word else ""
     if (scale := _MONEY_SCALE.match(text, found.end)) and (scale[1] or is_money):  # a bare 2m may be metres

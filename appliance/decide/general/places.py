@@ -6,6 +6,7 @@ from typing import Any
 
 from appliance.decide.general.iso_codes import is_typed
 from appliance.decide.general.said import Said
+from appliance.decide.general.standards import standard_of
 from appliance.decide.general.town_forms import TownForm, town_form
 from appliance.language.codes import Codes, english_name, find_named, look_up
 from appliance.language.text import is_chinese
@@ -13,6 +14,8 @@ from appliance.language.towns import Region, Town, town_named
 from appliance.tools import Tool
 
 _PLACE = re.compile(r"(?P<town>[^,(\d]+)(?:(?P<comma>, ?)(?P<region>[^,\d]+))?")
+_OWN_COUNTRY = re.compile(r"country_?(?:code|iso)?", re.IGNORECASE)  # and not a passport's
+_SAME_START = 3  # letters
 
 
 def town_notes(tools: Sequence[Tool], said: Said) -> dict[str, str]:
@@ -24,8 +27,23 @@ def town_notes(tools: Sequence[Tool], said: Said) -> dict[str, str]:
 
 def settle_towns(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
     forms = {p.name: form for p in tool.parameters if p.name in written and (form := town_form(p))}
-    values = {name: _in_english(written[name], said) if f.is_english else written[name] for name, f in forms.items()}
+    spelt = {name: _as_spelt(written[name], said) for name in forms}
+    values = {name: _in_english(spelt[name], said) if f.is_english else spelt[name] for name, f in forms.items()}
     return written | {name: _with_region(value, forms[name], said) for name, value in values.items()}
+
+
+def country_arguments(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, str]:
+    """A required country's code, from the call's only town, if that is well known and no region was named."""
+    towns = [written[p.name] for p in tool.parameters if p.name in written and town_form(p)]
+    coded = {p: s for p in tool.parameters if p.type == "string" and (s := standard_of(p)) and s.kind == "country"}
+    if len(towns) != 1 or len(coded) != 1 or not said.has_text(towns[0]) or _named_regions(said):
+        return {}
+    ((parameter, standard),) = coded.items()
+    is_given = is_typed(written.get(parameter.name, "?"), said)
+    region = (town := _town(towns[0], said)) and _meant_region(town, said)
+    if not region or is_given or not parameter.required or parameter.enum or not _OWN_COUNTRY.fullmatch(parameter.name):
+        return {}
+    return {parameter.name: standard.write(look_up("country", region.country))}
 
 
 def misplaces_a_town(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
@@ -40,6 +58,19 @@ def misplaces_a_town(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     if is_left_over and not all(is_chinese(place["town"]) or said.has_text(place["town"]) for place in places):
         return True
     return any(_is_made_up(place["region"], _town(place["town"], said), said) for place in places)
+
+
+def _as_spelt(value: str, said: Said) -> str:
+    """Lahore for Lahar: the said town that begins as the written one does, if that was not said."""
+    name, comma, region = value.partition(",")
+    if len(name) <= _SAME_START or not name.isalpha() or said.has_text(name) or _is_well_known(name):
+        return value
+    alike = set(filter(town_named, re.findall(rf"\b{name[:_SAME_START]}[a-z]+\b", said.request)))
+    return alike.pop() + comma + region if len(alike) == 1 else value
+
+
+def _is_well_known(name: str) -> bool:
+    return bool((town := town_named(name)) and town.meant)
 
 
 def _in_english(value: str, said: Said) -> str:

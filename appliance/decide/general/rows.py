@@ -15,6 +15,7 @@ from appliance.model.runtime import Model
 FEW_ROWS = 4096
 COMMON_TOKENS = 1024  # the lowest ids: single bytes, and the commonest pieces
 CLEAR_COPY = 0.97
+LEAST_RIVAL = 0.03  # the probability under which a token is not worth following
 MIN_COPY_BYTES = 3  # a letter or two is in any sentence, and may begin a code: "US" of "USD"
 
 
@@ -43,18 +44,19 @@ class Rows:
             return float(self._chances(hidden, np.array([token, rival]))[0])
         return float(self._chances(hidden, np.arange(len(self._vocabulary)))[token])
 
-    def choose(self, hidden: np.ndarray, allowed: np.ndarray, output: bytes) -> tuple[int, float]:
-        """The best of the allowed tokens after `output`, and its probability among them."""
+    def choose(self, hidden: np.ndarray, allowed: np.ndarray, output: bytes) -> list[tuple[int, float]]:
+        """The best of the allowed tokens after `output` and then its rivals, each with its probability among them."""
         if len(allowed) > FEW_ROWS:
-            token, chance = self._best(hidden, allowed[self._likely[allowed]])
+            token, chance = self._best(hidden, allowed[self._likely[allowed]])[0]
             string = output.rpartition(b'"')[2] + self._vocabulary[token].partition(b'"')[0]
             if chance >= CLEAR_COPY and len(string) >= MIN_COPY_BYTES and string.lower() in self._source:
-                return token, chance
+                return [(token, chance)]
         return self._best(hidden, allowed)
 
-    def _best(self, hidden: np.ndarray, ids: np.ndarray) -> tuple[int, float]:
+    def _best(self, hidden: np.ndarray, ids: np.ndarray) -> list[tuple[int, float]]:
         chances = self._chances(hidden, ids)
-        return int(ids[chances.argmax()]), float(chances.max())
+        likely = np.flatnonzero(chances >= min(LEAST_RIVAL, chances.max()))
+        return [(int(ids[place]), float(chances[place])) for place in sorted(likely, key=lambda place: -chances[place])]
 
     def _chances(self, hidden: np.ndarray, ids: np.ndarray) -> np.ndarray:
         chances = self._model.logits(hidden, ids).astype(np.float64)

@@ -8,6 +8,7 @@ from appliance.decide.general.dimensions import dimension_of
 from appliance.decide.general.ends import are_crossed
 from appliance.decide.general.numbers import Number, filled_amounts, takes_amount
 from appliance.decide.general.said import Said
+from appliance.decide.general.units import converted
 from appliance.decide.general.words import parameter_stems, stems
 from appliance.tools import Parameter, Tool
 
@@ -58,12 +59,19 @@ def _labels_crossed(one: Parameter, other: Parameter, first: Number, second: Num
     """A label may stand before its number or after it, so one side must show the swap and neither the opposite."""
     if (first.unit == "percent") != (second.unit == "percent") and is_share(one) != is_share(other):
         return is_share(one) != (first.unit == "percent")
+    if _only_fits(first, one, other) or _only_fits(second, other, one):
+        return False
     mine, theirs = set(stems(one.name)), set(stems(other.name))
     mine, theirs = mine - theirs, theirs - mine
     sides = list(zip(neighbours(first, said), neighbours(second, said), strict=True))
     crossed = any(near_first & theirs and near_second & mine for near_first, near_second in sides)
     straight = any(near_first & mine and near_second & theirs for near_first, near_second in sides)
     return crossed and not straight
+
+
+def _only_fits(number: Number, parameter: Parameter, other: Parameter) -> bool:
+    """By its unit, as "20 years" fits `term_months` and not `loan`."""
+    return bool(converted(number.value, number.measure, parameter)) and not converted(1, number.measure, other)
 
 
 def is_share(parameter: Parameter) -> bool:

@@ -32,7 +32,7 @@ RECORDING = "add|create|log|record|note|save|report|mark|update|submit"
 _READING = frozenset(
     {"get", "query", "check", "status", "state", "level", "history", "log", "report", "hours", "search", "info"}
 )
-_FINDING = "search|find|list|get|query|browse|discover|look|lookup|fetch|retrieve|show"
+_FINDING = "search|find|list|get|query|browse|discover|look|lookup|fetch|retrieve|show|export"
 # In `book_author` and `print_progress` the first word is a noun, which only the description shows.
 _DESCRIBES_READING = re.compile(
     r"(?i)(?:get|return|retrieve|fetch|find|look|list|show|tell|calculate|compute|estimate)s? |(?:\w+ ){1,2}of "

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from appliance.decide.general.amounts import changes_as_levels, copies_a_count, drops_a_part, keeps_other_unit
 from appliance.decide.general.bounds import crosses_a_bound
-from appliance.decide.general.copies import cuts_a_bracket, drops_a_folder
+from appliance.decide.general.copies import cuts_a_bracket
 from appliance.decide.general.corrections import ignores_correction, is_taken_back
 from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.ends import runs_backwards
@@ -15,6 +15,7 @@ from appliance.decide.general.follow_ups import carried_over
 from appliance.decide.general.iso_codes import doubles_a_code
 from appliance.decide.general.labels import sets_unlisted_code
 from appliance.decide.general.opposites import compares_the_other_way, leaves_out_what_was_asked
+from appliance.decide.general.paths import drops_a_folder, drops_a_port, invents_a_host
 from appliance.decide.general.periods import ignores_period
 from appliance.decide.general.pieces import keeps_a_piece
 from appliance.decide.general.places import misplaces_a_town
@@ -48,6 +49,8 @@ _DOUBTS = (
     compares_the_other_way,
     leaves_out_what_was_asked,
     drops_a_folder,
+    drops_a_port,
+    invents_a_host,
     cuts_a_bracket,
     sets_unlisted_code,
     ignores_period,

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from appliance.decide.general.rows import Rows
+from appliance.decide.general.rows import LEAST_RIVAL, Rows
 from appliance.decide.general.spelling import Spelling, all_optional
 from appliance.decide.general.template import CALL_OPENING, Template
 from appliance.grammar import Grammar, TokenMask, chat_grammar
@@ -21,11 +21,30 @@ MAX_OUTPUT_TOKENS = 320
 _ENGLISH_ROWS = 40_000  # ids are in order of frequency
 _ARGUMENTS = '", "arguments": {'
 
+Choice = tuple[int, int, float]  # a chosen token's first byte, its end, and its probability among the legal ones
+
+
+class Prefix(Struct, frozen=True):
+    """The start of a call."""
+
+    tokens: list[int]  # after the prompt
+    output: bytes
+    choices: list[Choice]
+
+    @property
+    def probability(self) -> float:
+        return math.prod(chance for _, _, chance in self.choices)
+
+    def then(self, token: int, data: bytes, chance: float) -> "Prefix":
+        choice = (len(self.output), len(self.output) + len(data), chance)
+        return Prefix([*self.tokens, token], self.output + data, [*self.choices, choice])
+
 
 class Written(Struct, frozen=True):
     text: str
     whole: bool  # False if the tokens ran out first
-    choices: list[tuple[int, int, float]]  # each chosen token's first byte, end, and probability among the legal ones
+    choices: list[Choice]
+    forks: tuple[Prefix, ...] = ()  # each ends in a token that the model nearly chose
 
     def probability(self, start: int = 0, end: int | None = None) -> float:
         """Of the tokens that wrote `text[start:end]`."""
@@ -68,10 +87,12 @@ class Writer:
         self._vocabulary = self._spelling.vocabulary
         self._rows = Rows(model, self._vocabulary, self._spelling.marks)
         self._hidden = np.empty(0)  # after the prompt
+        self._prompt: list[int] = []
 
     def read(self, prompt: Sequence[int], source: str = "", *, stock: bool = False) -> None:
         """`source` is the text that strings are likely to be copied from. `stock` leaves the adapter off."""
         self._hidden = self._model.prefill(None if stock else self._adapter, prompt)
+        self._prompt = list(prompt)
         self._rows.expect(prompt, source)
 
     def willingness(self) -> float:
@@ -84,28 +105,37 @@ class Writer:
 
     def write(self, grammar: Grammar, begun: str = "") -> Written:
         """A call that starts with `begun`, which ends in a key or ","."""
+        return self._write(grammar, Prefix(self._template.call_opening, b"", []), begun.encode())
+
+    def write_from(self, grammar: Grammar, fork: Prefix) -> Written:
+        """The call that the model would have written from there, after the same prompt."""
+        self._model.prefill(self._adapter, self._prompt + fork.tokens[:-1])
+        return self._write(grammar, fork, b"")
+
+    def _write(self, grammar: Grammar, start: Prefix, ahead: bytes) -> Written:
         model, mask = self._model, TokenMask(grammar, self._vocabulary)
-        limit = min(model.context, model.length + MAX_OUTPUT_TOKENS)
-        unfed, output, state, ahead = list(self._template.call_opening), b"", grammar.start, begun.encode()
-        hidden = self._hidden
-        choices: list[tuple[int, int, float]] = []
+        limit = min(model.context, len(self._prompt) + MAX_OUTPUT_TOKENS)
+        unfed, hidden = start.tokens[model.length - len(self._prompt) :], self._hidden
+        path, state = start, _step(grammar, grammar.start, start.output)
+        forks: list[Prefix] = []
         while True:
             ahead += grammar.forced(_step(grammar, state, ahead))
             if grammar.is_complete(_step(grammar, state, ahead)):
-                return Written((output + ahead).decode(), True, choices)
+                return Written((path.output + ahead).decode(), True, path.choices, tuple(forks))
             # The last forced token may be the start of a longer, more natural one, so the model chooses there. It
             # is fed with the others, though: if it is chosen after all, the next pass has been made already.
             forced = model.tokenizer.encode(_whole_characters(ahead))
-            for token in forced[:-1]:
-                output, state = output + self._vocabulary[token], mask.advance(state, token)
-            unfed, guess = unfed + forced[:-1], forced[-1:]
+            settled = b"".join(self._vocabulary[token] for token in forced[:-1])
+            path = Prefix(path.tokens + forced[:-1], path.output + settled, path.choices)
+            state, unfed, guess = _step(grammar, state, settled), unfed + forced[:-1], forced[-1:]
             if model.length + len(unfed) + 1 >= limit:
-                return Written(output.decode(errors="ignore"), False, choices)
+                return Written(path.output.decode(errors="ignore"), False, path.choices)
             states = [hidden, *model.feed(unfed + guess)]
-            token, chance = self._rows.choose(states[len(unfed)], self._spelling.allowed(mask, state), output)
-            data = self._spelling.of(token)
-            choices.append((len(output), len(output) + len(data), chance))
-            output, state, ahead = output + data, _step(grammar, state, data), b""
+            likely = self._rows.choose(states[len(unfed)], self._spelling.allowed(mask, state), path.output)
+            path, *rivals = (path.then(token, self._spelling.of(token), chance) for token, chance in likely)
+            forks += (rival for rival in rivals if rival.probability >= LEAST_RIVAL)
+            token = path.tokens[-1]
+            state, ahead = _step(grammar, state, self._spelling.of(token)), b""
             if [token] == guess:
                 unfed, hidden = [], states[-1]
             else:

@@ -2,6 +2,7 @@
 
 import re
 
+from appliance.decide.general.months import shifted_months
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import name_words
 from appliance.tools import Parameter
@@ -15,6 +16,7 @@ _DISTANCES = {
 }
 # "In the last year" is a span, and "the next year" counts from another.
 _ALONE = r"(?<![a-z])(?<!the )(?:{})(?![a-z龄轻级])"
+_TYPED = re.compile(r"(?<!\w)(?:19|20)\d\d(?!\d)", re.ASCII)
 _LOWEST_YEAR = 1000
 
 
@@ -32,4 +34,7 @@ def said_years(parameter: Parameter, said: Said) -> dict[int, str]:
     if not takes_year(parameter):
         return {}
     found = {distance: re.search(_ALONE.format(words), said.text) for words, distance in _DISTANCES.items()}
-    return {said.today.year + distance: match[0] for distance, match in found.items() if match}
+    years = {said.today.year + distance: match[0] for distance, match in found.items() if match}
+    if years or not parameter.required or _TYPED.search(said.text):  # beside an optional year, a month is often talk
+        return years
+    return {period.first.year: said.words(period) for period in shifted_months(said)}
