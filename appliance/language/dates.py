@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from appliance.language.quantities import numerals_to_digits
+from appliance.language.weekdays import NAMES, SHORT_NAME
 
 
 class SaidDate(Struct, frozen=True):
@@ -22,8 +23,7 @@ class SaidDate(Struct, frozen=True):
 
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_EN_WEEKDAYS = {name[:3]: place for place, name in enumerate(_WEEKDAYS)}
+_EN_WEEKDAYS = {name[:3]: place for place, name in enumerate(NAMES)}
 _ZH_WEEKDAYS = {name: place for place, name in enumerate("一二三四五六日")} | {"天": 6}
 _NEAR_DAYS = {
     -3: "大前天",
@@ -61,14 +61,14 @@ _YEAR = r"(?:,? ?(?P<year>[12]\d{3})(?!\d)|,? (?:of )?(?P<which_year>last|this|n
 _NO_DAY = (
     r"(?!\.? \d\d?(?:(?:st|nd|rd|th)\b(?! [a-z])|(?:st|nd|rd|th)?,? [12]\d{3}))"  # the 2 of "for 2 dec 7th" is a count
 )
-_WEEKDAY = f"(?P<weekday>{'|'.join(_WEEKDAYS)})"
+_WEEKDAY = f"(?P<weekday>{'|'.join(NAMES)})"
 # "Sat", "sun" and "wed" are other words too, so a short name counts only before an hour or after a word like "next".
-_SHORT_WEEKDAY = r"(?P<weekday>mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)"
+_SHORT_WEEKDAY = f"(?P<weekday>{SHORT_NAME})"
 _NO_DATE = rf"(?![-–/]|,? (?:the )?\d|,? (?:{'|'.join(_MONTHS)}))"  # as in "mon-fri" or "fri 3 may"
 _EDGE = r"(?P<edge>start|beginning|first day|end|last day)"
 _HOUR_OR_PART = r"(?:morning|afternoon|evening|night|(?:at )?\d\d?(?::\d\d| ?[ap]m))"
 # The weekday in "this friday, 3 may" is no date of its own.
-_BEFORE_DATE = f"(?:(?:this |next |last )?(?:{'|'.join(_WEEKDAYS)}),? )?"
+_BEFORE_DATE = f"(?:(?:this |next |last )?(?:{'|'.join(NAMES)}),? )?"
 _COUNT = r"(?P<count>\d{1,4}|(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty[ -])?[a-z]{1,9})"
 _SPAN = rf"{_COUNT} (?P<unit>day|week|fortnight|month|year)s?"
 _ZH_NUMBER = r"(?:\d{1,4}|[零一二两三四五六七八九十百]{1,5})"

@@ -6,7 +6,7 @@ Reading = tuple[float, int]  # a value, and where its characters end
 
 DIGITS = "零一二三四五六七八九"
 _VALUES = {char: value for value, char in enumerate(DIGITS)} | {"〇": 0, "幺": 1, "两": 2, "兩": 2, "俩": 2}
-_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8}
+SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8}
 
 _ANY_DIGIT = "[零〇幺一二三四五六七八九]"
 _DIGIT = "(?:[二两兩三四五六七八九]|一(?![下会些起直样共定]))"
@@ -91,15 +91,15 @@ def _add_up(numeral: str) -> float:
     total = group = pending = 0.0
     tokens = _TOKEN.findall(numeral)
     for token in tokens:
-        scale = _SCALES.get(token)
+        scale = SCALES.get(token)
         if scale is None:
             pending = _VALUES[token] if token in _VALUES else float(token)
         elif scale < 10**4:
             group, pending = group + (pending or 1) * scale, 0
         else:
             total, group, pending = total + (group + pending) * scale, 0, 0
-    if len(tokens) > 2 and len(tokens[-1]) == 1 and tokens[-2] in _SCALES:
-        pending *= _SCALES[tokens[-2]] / 10  # 四千五 is short for 四千五百
+    if len(tokens) > 2 and len(tokens[-1]) == 1 and tokens[-2] in SCALES:
+        pending *= SCALES[tokens[-2]] / 10  # 四千五 is short for 四千五百
     return total + group + pending
 
 

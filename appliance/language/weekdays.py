@@ -8,12 +8,13 @@ from msgspec import Struct
 Days = frozenset[int]  # Monday is 0
 
 NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+SHORT_NAME = "mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun"
 WEEK: Days = frozenset(range(7))
 
 _ZH_DAYS = {name: day for day, name in enumerate("一二三四五六日")} | {"天": 6}
 _ZH_WEEK = "(?:[周週]|星期|[礼禮]拜)"
 _NOT_A_COUNT = "(?![点时號号楼十次个:]|(?<=天)[气氣])"  # 周一三点 is Monday at three, and 每周三次 is thrice a week
-_NAME = rf"(?:{'|'.join(NAMES)})s?|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun"
+_NAME = rf"(?:{'|'.join(NAMES)})s?|{SHORT_NAME}"
 _GROUPS = {
     "weekdays?|work(?:ing)? ?days?|工作日|周中": frozenset(range(5)),
     "weekends?|[周週]末|双休日": frozenset({5, 6}),

@@ -91,13 +91,12 @@ def may_take_more(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
 
 def named_in_passing(tool: Tool, arguments: dict[str, Any], said: Said) -> Parameter | None:
     """An empty text whose noun follows a word that the call lacks: `list_name` for "my hardware list"."""
-    unused = unused_words(tool, arguments, said)
     for parameter in tool.parameters:
         nouns = [word for word in name_words(parameter.name) if word != "name"]
         if parameter.type != "string" or parameter.enum or parameter.name in arguments or len(nouns) != 1:
             continue
         named = re.search(rf"\b(?:in|on|to|from|at) (?:the|my|our) ([\w/.-]+) {nouns[0]}\b", said.text)
-        if named and not unused.isdisjoint(stems(named[1])):
+        if named and not unused_words(tool, arguments, said).isdisjoint(stems(named[1])):
             return parameter
     return None
 

@@ -42,7 +42,6 @@ _RULER_FRACTION = re.compile(
 _MONEY_SCALE = re.compile(r" (grand)\b(?! (?:piano|prix|slam|total))|([mb])n?\b")
 _MONEY_SCALES = {"grand": 1e3, "m": 1e6, "b": 1e9}
 _SPACED_SCALE = re.compile(r"(?<=\d) ([万亿])(?![一能圣])")  # many type a space on both sides of digits: 30 万
-_ZH_SCALES = {"万": 1e4, "亿": 1e8}
 _BEFORE_CENTS = re.compile("(?: (?:dollar|euro)s?)?(?: and)? ")
 
 
@@ -107,7 +106,7 @@ def _number(found: Quantity, text: str) -> Number:
         digits = "".join(plain(zh.value_of_digit(digit)) for digit in fraction.group(2, 3) if digit)
         return Number(found.start, fraction.end(), found.value + float(f".{digits}"), None, fraction[1])
     if not found.unit and (scale := _SPACED_SCALE.match(text, found.end)):
-        return _number(Quantity(found.start, scale.end(), round(found.value * _ZH_SCALES[scale[1]], 9), None), text)
+        return _number(Quantity(found.start, scale.end(), round(found.value * zh.SCALES[scale[1]], 9), None), text)
     if not found.unit and (half := _WITH_A_HALF.match(text, found.end)):
         return Number(found.start, half.end(), found.value + 0.5, None, half["unit"] or "")
     if below := _BELOW_ZERO.match(text, found.end):
