@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from appliance.decide.general.checks import review
+from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.leftovers import named_in_passing, unfinished_list
 from appliance.decide.general.paths import drops_a_port, invents_a_host
 from appliance.decide.general.said import Said
@@ -101,6 +102,11 @@ def test_a_time_of_day(text, written, expected):
     assert checked(text, {"at": written}, Parameter("at", "string", description="HH:MM")) == {"at": expected}
 
 
+@pytest.mark.parametrize(("written", "is_said"), [("14:30", True), ("02:30", False)])
+def test_a_dotted_time_after_noon_has_one_reading(written, is_said):
+    assert is_said_time(written, Said("from 10am to 14.30", TODAY)) == is_said
+
+
 def test_a_misspelt_town_gives_way_to_the_said_one():
     assert checked("rain in Mombasa", {"city": "Mombra"}, TOWN) == {"city": "Mombasa"}
 
@@ -110,6 +116,7 @@ def test_a_misspelt_town_gives_way_to_the_said_one():
     [
         ("rain in Mombasa", {"city": "Mombasa"}, "KE"),
         ("rain in Mombasa", {"city": "Mombasa", "country_code": "MO"}, "KE"),
+        ("Mombasa, any rain ?", {"city": "Mombasa"}, "KE"),
         ("rain in Paris, Texas", {"city": "Paris"}, None),
         ("rain in Springfield", {"city": "Springfield"}, None),
     ],

@@ -70,11 +70,10 @@ def settle_times(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, A
 def _possible(said: Said) -> set[int]:
     """Also a bare number ("from 4 to 6pm", "to 11.30"), a duration, and a time moved by one ("3pm for an hour")."""
     apart = (n for n in said.numbers if not any(time.start <= n.start < time.end for time in said.times))
-    hours = [int(n.value) for n in apart if n.unit is None and n.value in range(1, 25)]
+    bare = [(int(n.value), 0) for n in apart if n.unit is None and n.value in range(1, 25)]
+    bare += ((int(hour), int(minute)) for hour, minute in _DOTTED.findall(said.text))
     times = {minutes for time in said.times for minutes in time.readings}
-    times |= {(hour * 60 + half) % DAY for hour in hours for half in (0, HALF_DAY) if hour <= 12 or not half}
-    dotted = ((int(hour), int(minute)) for hour, minute in _DOTTED.findall(said.text))
-    times |= {(hour * 60 + minute + half) % DAY for hour, minute in dotted for half in (0, HALF_DAY)}
+    times |= {(h * 60 + minute + half) % DAY for h, minute in bare for half in (0, HALF_DAY) if h <= 12 or not half}
     moved = {(time + way * length) % DAY for time in times for length in _durations(said) for way in (1, -1)}
     return times | moved | set(_durations(said))
 

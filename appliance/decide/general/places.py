@@ -34,16 +34,18 @@ def settle_towns(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, A
 
 def country_arguments(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, str]:
     """A required country's code, from the call's only town, if that is well known and no region was named."""
-    towns = [written[p.name] for p in tool.parameters if p.name in written and town_form(p)]
     coded = {p: s for p in tool.parameters if p.type == "string" and (s := standard_of(p)) and s.kind == "country"}
-    if len(towns) != 1 or len(coded) != 1 or not said.has_text(towns[0]) or _named_regions(said):
+    if len(coded) != 1:
         return {}
     ((parameter, standard),) = coded.items()
-    is_given = is_typed(written.get(parameter.name, "?"), said)
-    region = (town := _town(towns[0], said)) and _meant_region(town, said)
-    if not region or is_given or not parameter.required or parameter.enum or not _OWN_COUNTRY.fullmatch(parameter.name):
+    is_given = parameter.name in written and is_typed(written[parameter.name], said)
+    if is_given or not parameter.required or parameter.enum or not _OWN_COUNTRY.fullmatch(parameter.name):
         return {}
-    return {parameter.name: standard.write(look_up("country", region.country))}
+    towns = [written[p.name] for p in tool.parameters if p.name in written and town_form(p)]
+    if len(towns) != 1 or not said.has_text(towns[0]) or _named_regions(said):
+        return {}
+    region = (town := _town(towns[0], said)) and _meant_region(town, said)
+    return {parameter.name: standard.write(look_up("country", region.country))} if region else {}
 
 
 def misplaces_a_town(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
