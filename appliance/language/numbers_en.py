@@ -59,7 +59,7 @@ UNITS = {
     "percent": rf"%|(?:percentage points?|per[ -]?cents?|precent|pct){END}",
     "celsius": rf"(?:{_DEGREES} ?(?:in )?)?(?:cel[sc]ius|centigrade|c(?!['’])){END}",
     "fahrenheit": rf"(?:{_DEGREES} ?(?:in )?)?(?:fah?renh(?:ei|ie)t|f){END}",
-    "kelvin": rf"(?:{_DEGREES} ?)?(?:kelvins?|k){END}",
+    "kelvin": rf"(?:{_DEGREES} ?)?(?:kelvins?|k(?!ω)){END}",
     "degrees": _DEGREES,
 }
 SECONDS = {

@@ -17,6 +17,7 @@ KILOS = Parameter("weight", "number", description="The weight in kilograms.")
 CM = Parameter("cm", "number")
 ML = Parameter("ml", "integer", True)
 LEVEL = Parameter("level", "integer", True)
+WAN = Parameter("budget", "number", description="预算，单位：万元")
 
 
 def tool(*parameters, name="set_it", description=""):
@@ -53,6 +54,16 @@ def reviewed(text, parameters, written):
         ("a litre of water", ML, 1, 1000),
         ("半升", ML, 500, 500),
         ("一升半", ML, 1500, 1500),
+        ("3.3 kΩ", Parameter("ohms", "number"), 3.3, 3300),
+        ("2 MΩ", Parameter("ohms", "number"), 2, 2e6),
+        ("4.7 pF", Parameter("farads", "number"), 4.7, 4.7e-12),
+        ("68 µF", Parameter("c", "number", description="Capacitance in farads."), 68, 6.8e-5),
+        ("两厘米", Parameter("depth", "number", description="深度（毫米）"), 2, 20),
+        ("预算65万", WAN, 650000, 65),
+        ("预算5000元", WAN, 5000, 0.5),
+        ("预算65", WAN, 65, 65),
+        ("预算30000元", Parameter("budget", "number", description="预算，不超过5万元"), 30000, 30000),
+        ("sales of $2.5 billion", Parameter("sales", "number", description="In millions of dollars."), 2.5e9, 2500),
     ],
 )
 def test_an_amount_ends_in_the_parameters_unit(text, parameter, written, value):

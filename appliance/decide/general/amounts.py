@@ -40,7 +40,7 @@ def in_own_unit(parameter: Parameter, value: float, arguments: dict[str, Any], s
     """The model copies the 2 of "2 hours" into `minutes`, and that of "2 kg" into `grams`."""
     if copied := _copied_in_other_unit(parameter, value, arguments, said):
         amounts = converted(value, copied.measure, parameter)
-        return round(amounts[0], 12) if amounts else value
+        return float(f"{amounts[0]:.12g}") if amounts else value
     units = time_units(parameter)
     if len(units) > 1 or any(number.gives(parameter, value) for number in said.numbers):
         return value
@@ -101,7 +101,8 @@ def _copied_in_other_unit(parameter: Parameter, value: float, arguments: dict[st
     if len(sources) != 1 or sources[0].value != value:
         return None
     unit = sources[0].measure
-    if value in converted(value, unit, parameter) or not is_other_unit(unit, parameter):
+    amounts = converted(value, unit, parameter)
+    if value in amounts or not (amounts or is_other_unit(unit, parameter)):
         return None
     passes_unit = any(isinstance(other, str) and names_unit(other, unit) for other in arguments.values())
     return None if passes_unit else sources[0]

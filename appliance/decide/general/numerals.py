@@ -22,7 +22,9 @@ _DISCOUNT = re.compile(
 )
 _OFF_AFTER = re.compile(r" (?:off|discount)\b")
 _OFF_BEFORE = re.compile(r"(?:discount of|reduced by|优惠|便宜|降价|减)了? ?$")
-_NEXT_WORD = re.compile(rf"[ -]?([a-z]+|{PHYSICAL_UNIT}|个月|[毫千]?[安伏瓦]|[百千兆]?帕|赫兹|[吨年元块勺])")
+_NEXT_WORD = re.compile(
+    rf"[ -]?(k?ω|μ?[a-z]+|{PHYSICAL_UNIT}|个月|[毫千]?[安伏瓦]|[百千兆]?帕|赫兹|欧姆|[千兆]欧(?!元)|微法|[吨年元块勺])"
+)
 _UNIT = rf"(?P<unit>{PHYSICAL_UNIT}|{KITCHEN_UNIT}|years?|年|amps?|volts?|(?:kilo)?watts?|moles?)(?![a-z])"
 _OF_A_UNIT = re.compile(rf"(?: of)?(?: an?)? {_UNIT}")  # after "half" or "three quarters"
 _OF_A_SCALE = re.compile(r"(?: of)? a ([mb])illion\b")

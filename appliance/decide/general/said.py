@@ -29,6 +29,7 @@ MAX_TOWNS = 8
 
 _SCALE_WORD = re.compile(r"thousand|grand|[mb]illion|trillion|\d[mb]n?$|[百千万萬亿]")
 _POWER = re.compile("(?<=10)(?=⁻?[⁰¹²³⁴-⁹])")  # folding would make 106 of 10⁶
+_MEGAOHM = re.compile("M[\u03a9\u2126]")  # and milliohms of MΩ
 _UNIT = re.compile(rf"(?<![a-z])(?:{PHYSICAL_UNIT})(?![a-z])")
 _ALSO_A_WORD = re.compile(".|foot|feet|stone|pounds?|meters?")
 # In the singular: `days` and `hours` are counts.
@@ -41,7 +42,7 @@ class Said:
 
     def __init__(self, request: str, today: date, history: Sequence[Turn] = ()) -> None:
         self.request, self.today = request, today
-        self.text = fold(_POWER.sub("^", request)).text
+        self.text = fold(_MEGAOHM.sub("megaohm", _POWER.sub("^", request))).text
         self.last_call = history[-1].call if history else None
         self.split = split_words(self.text)
         self.dates = find_dates(self.text, today)

@@ -11,6 +11,7 @@ Sizes = dict[float, str]  # a measure's units: the names of each, by its size
 
 _METRE = "met(?:re|er)s?"
 _LITRE = "lit(?:re|er)s?"
+_CURRENCY = "dollars?|euros?|元|块"
 _IMPERIAL_LENGTHS: Sizes = {25.4: "inch|inches|英寸", 304.8: "ft|foot|feet|英尺", 1609344: "miles?|英里"}
 _IMPERIAL_WEIGHTS: Sizes = {28.349523125: "oz|ounces?|盎司", 453.59237: "lbs?|pounds?|磅", 6350.29318: "stone"}
 _IMPERIAL = _IMPERIAL_LENGTHS | _IMPERIAL_WEIGHTS
@@ -35,20 +36,26 @@ _MEASURES: tuple[Sizes, ...] = (
     _VOLUMES,
     {1: "ma|milliamp(?:ere)?s?|毫安", 1e3: "a|amps?|amperes?|安培?"},
     {1: "mv|millivolts?|毫伏", 1e3: "v|volts?|伏特?", 1e6: "kv|kilovolts?|千伏"},
+    {1: "ω|ohms?|欧姆", 1e3: "kω|k(?:ilo?)?ohms?|千欧", 1e6: "mega?ohms?|兆欧"},
+    {1: "pf|picofarads?", 1e3: "nf|nanofarads?", 1e6: "[uμ]f|microfarads?|微法", 1e12: "farads?|法拉"},
     {1: "w|watts?|瓦", 1e3: "kw|kilowatts?|千瓦"},
     {1: "wh", 1e3: "kwh"},
     {1: "hz|hertz|赫兹", 1e3: "khz|kilohertz", 1e6: "mhz|megahertz", 1e9: "ghz|gigahertz"},
     {1: "pa|pascals?|帕", 100: "hpa|mbar|millibars?|百帕", 1e3: "kpa|kilopascals?|千帕", 1e5: "bars?", 1e6: "mpa|兆帕"},
     {1: "kbps|kbits?|kilobits?", 1e3: "mbps|mbits?|megabits?", 1e6: "gbps|gbits?|gigabits?"},
     {1: "months?|个月", 12: "years?|年"},
-    {1: "cents?", 100: "dollars?|euros?|元|块"},
+    {1: "cents?", 100: _CURRENCY},
     {1: "kb|kilobytes?", 1e3: "mb|megabytes?", 1e6: "gb|gigabytes?", 1e9: "tb|terabytes?"},
     {1: "kb|kilobytes?", 2**10: "mb|megabytes?", 2**20: "gb|gigabytes?", 2**30: "tb|terabytes?"},
 )
 KITCHEN_UNIT = "cups?|pints?|quarts?|gallons?|(?:tea|table)spoons?|tb?sp|[杯勺]"
 _LOCAL_VOLUME = re.compile(f"{KITCHEN_UNIT}|oz|ounces?")  # their size differs between countries
 _FORMULA_LETTERS = ("a", "g", "l", "v", "w", "km")  # as a whole name, such as gravity or an enzyme's constant
-_DESCRIBED = re.compile(r"(?:\bin (?=[a-z]+(?:$|[.,;)]| \())|单位[为是：:]? ?)([a-z]+|[一-鿿]+)")
+_DESCRIBED = re.compile(r"(?:\bin (?=[a-z]+(?:$|[.,;)]| \())|单位[为是：:]? ?|（(?=[一-鿿]+）))([a-z]+|[一-鿿]+)")
+_MULTIPLES = {"thousands": 1e3, "millions": 1e6, "billions": 1e9, "万": 1e4, "亿": 1e8}
+_IN_MULTIPLES = re.compile(
+    r"\bin (thousands|[mb]illions)\b|(?:单位[为是：:]? ?|[（(，以])([万亿])元?(?=$|[)），。]|为单位)"
+)
 _SCALES = {
     "celsius": re.compile(r"celsius|centigrade|° ?c\b|℃|摄氏|\b(?:temp|temperature|degrees?|deg) c\b"),
     "fahrenheit": re.compile(r"fahrenheit|° ?f\b|℉|华氏|\b(?:temp|temperature|degrees?|deg) f\b"),
@@ -64,6 +71,9 @@ def converted(value: float, unit: str, parameter: Parameter) -> list[float]:
     """Empty unless both units are known. The first is the one to write, and the others are right too."""
     if unit in _SCALES:
         return _temperatures(value, unit, parameter)
+    # A small number with no currency may be counted in them already.
+    if (multiple := _wanted_multiple(parameter)) and (abs(value) >= multiple or re.fullmatch(_CURRENCY, unit)):
+        return [value / multiple]
     amounts = []
     for said, wanted in zip(_said_sizes(unit), _wanted_sizes(parameter), strict=True):
         if said and wanted:
@@ -97,6 +107,13 @@ def _said_sizes(unit: str) -> list[float | None]:
 @lru_cache(REMEMBERED)
 def _wanted_sizes(parameter: Parameter) -> list[float | None]:
     return [_wanted_size(parameter, sizes) for sizes in _MEASURES]
+
+
+@lru_cache(REMEMBERED)
+def _wanted_multiple(parameter: Parameter) -> float | None:
+    """A million, for "the revenue in millions"."""
+    match = _IN_MULTIPLES.search(f"{searchable_name(parameter.name)} {parameter.description.lower()}")
+    return _MULTIPLES[match[1] or match[2]] if match else None
 
 
 def _size(words: list[str], sizes: Sizes) -> float | None:
