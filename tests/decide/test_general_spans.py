@@ -112,3 +112,19 @@ def test_an_ignored_correction_of_a_time_is_noticed(text, first, second):
     said = Said(text, TODAY)
     assert ignores_correction(tool(["date"]), {"date": first}, said)
     assert not ignores_correction(tool(["date"]), {"date": second}, said)
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "filled"),
+    [
+        ("pause it until 9 March", ["start_date", "end_date"], "end_date"),
+        ("暂停到3月9日为止", ["from", "to"], "to"),
+        ("pause it on 9 March", ["start_date", "end_date"], "start_date"),
+        ("postpone the pause until 9 March", ["start_date", "end_date"], "start_date"),
+        ("pause it until 9 March", ["start_date", "destination"], "start_date"),
+    ],
+)
+def test_a_lone_day_after_until_is_the_end(text, names, filled):
+    assert review(tool(names), {names[0]: "2031-03-09"}, Said(text, TODAY), lambda *_: False, {}).arguments == {
+        filled: "2031-03-09"
+    }

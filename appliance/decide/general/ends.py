@@ -9,7 +9,7 @@ from appliance.decide.general.clock import minutes_of, times_held
 from appliance.decide.general.days import read_date, read_date_for
 from appliance.decide.general.iso_codes import named_codes
 from appliance.decide.general.said import Said
-from appliance.decide.general.words import has_word, searchable_name
+from appliance.decide.general.words import has_word, name_words, searchable_name
 from appliance.language.times import DAY
 from appliance.tools import Parameter, Tool
 
@@ -26,6 +26,10 @@ _BEFORE_GOAL = re.compile(
     r"(?:\b(?:to|into|until|till|(?:end|stopp?|finish)(?:e?s|ing)?(?: at| on)?) (?:the )?|[到至去飞往回成] ?)$"
 )
 _BEFORE_LAST_MOMENT = re.compile(r"\bthrough (?:the )?$")  # a place that is passed through is no goal
+_UNTIL = re.compile(r"(?:\b(?:until|till?) (?:the |next |this )?|[直截][到至止])$")
+_PUTTING_OFF = re.compile(
+    r"\b(?:postpone|delay|defer|push|put off|wait|start|begin|from)|\bnot\b|n't\b|推迟|延|开始|才"
+)
 _AFTER_GOAL = re.compile("结束|为止|截止")
 # These are no start and end, since quiet hours start when the lights go off.
 _SWITCHINGS = {"on": "on|opens?|开(?!始)", "off": "off|closes?|关"}
@@ -40,6 +44,21 @@ def are_crossed(one: Parameter, other: Parameter, a: str, b: str, said: Said) ->
         roles = _switching_of_parameter(one), _switching_of_parameter(other)
         return set(roles) == set(_SWITCHINGS) and roles == (_switching_at(b, said), _switching_at(a, said))
     return roles == (_role_of_value(other, b, said), _role_of_value(one, a, said))
+
+
+def settle_lone_end(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
+    """Moves the Friday of "until Friday" from `start_date` to an empty `end_date`, unless a start is put off."""
+    texts = {p: written[p.name] for p in tool.parameters if p.type == "string" and p.name in written}
+    starts = [p for p, value in texts.items() if _is_moment(value) and _role_of_parameter(p, value) == "origin"]
+    if len(starts) != 1 or _PUTTING_OFF.search(said.text):
+        return written
+    start, value = starts[0], texts[starts[0]]
+    ends = [p for p in tool.parameters if p.name not in written and _is_other_end(p, start)]
+    spans = _spans(start, value, said)
+    is_last = all(_UNTIL.search(said.text, 0, a) or _AFTER_GOAL.match(said.text, b) for a, b in spans)
+    if len(ends) != 1 or not spans or not is_last:
+        return written
+    return {ends[0].name if name == start.name else name: value for name, value in written.items()}
 
 
 def runs_backwards(tool: Tool, arguments: dict[str, Any]) -> bool:
@@ -66,6 +85,13 @@ def _shape(parameter: Parameter) -> tuple[object, ...]:
     return parameter.enum, parameter.format, parameter.min_length, parameter.max_length
 
 
+def _is_other_end(end: Parameter, start: Parameter) -> bool:
+    end_name, start_name = (" ".join(name_words(parameter.name)) for parameter in (end, start))
+    rest, is_goal = _GOAL_NAME.subn("", end_name)
+    is_alike = end.type == start.type and _shape(end) == _shape(start)
+    return bool(is_goal) and is_alike and rest == _ORIGIN_NAME.sub("", start_name)
+
+
 def _is_moment(value: str) -> bool:
     return bool(read_date(value)) or minutes_of(value) is not None
 
@@ -78,10 +104,15 @@ def _role_of_parameter(parameter: Parameter, value: str) -> str | None:
 
 
 def _role_of_value(parameter: Parameter, value: str, said: Said) -> str | None:
+    roles = (_role_at(*span, said.text, _is_moment(value)) for span in _spans(parameter, value, said))
+    return next(filter(None, roles), None)
+
+
+def _spans(parameter: Parameter, value: str, said: Said) -> list[tuple[int, int]]:
     spans = [span] if (span := named_codes(parameter, said).get(value) or said.locate(value)) else []
     spans += [(time.start, time.end) for time in times_held(value, said)]
     spans += [(day.start, day.end) for day in said.dates if day.day in read_date_for(parameter, value)]
-    return next(filter(None, (_role_at(*span, said.text, _is_moment(value)) for span in spans)), None)
+    return spans
 
 
 def _role_at(start: int, end: int, text: str, is_moment: bool) -> str | None:

@@ -13,6 +13,7 @@ from appliance.decide.general.clock_forms import on_own_clock
 from appliance.decide.general.coded import text_code_labels
 from appliance.decide.general.copies import as_said
 from appliance.decide.general.durations import said_duration
+from appliance.decide.general.ends import settle_lone_end
 from appliance.decide.general.hemispheres import settle_hemispheres
 from appliance.decide.general.hours import settle_hours
 from appliance.decide.general.iso_codes import settle_codes
@@ -42,8 +43,8 @@ _OFF_NAME = re.compile(r"(?<![a-z])off(?![a-z])|discount|reduction")
 
 def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
     arguments = written
-    steps = (settle_sets, _settle_dates, settle_period, settle_times, settle_hours, settle_codes, unswap, settle_bounds)
-    for settle in steps:
+    moments = (settle_sets, _settle_dates, settle_period, settle_times, settle_hours)
+    for settle in (*moments, settle_codes, unswap, settle_lone_end, settle_bounds):
         arguments = settle(tool, arguments, said)
     for parameter in tool.parameters:
         value = arguments.get(parameter.name)
