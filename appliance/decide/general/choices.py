@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from appliance.decide.general.glosses import glosses
 from appliance.decide.general.iso_codes import named_codes
 from appliance.decide.general.labels import hinting_words, said_codes
 from appliance.decide.general.months import said_months
@@ -18,10 +19,11 @@ MAX_CODES = 16  # that one request names for a parameter
 
 _SCALES = {name[0].upper(): name for name in SCALES}
 _UNIT = re.compile(PHYSICAL_UNIT, re.IGNORECASE)
-_FIRST = re.compile("(?<=第)一|一[等级档号楼层类]")
+_ORDINALS = {"first": "一", "second": "二", "third": "三"}
+_RANK = re.compile("(?<=第).|(?<!月).[等级档号楼层类]")
 _DENIAL = re.compile(
     r"(?:\b(?:not|no|never|without|except|than(?! \d)|instead of|(?:all|any\w*|every\w*)(?: \w+){0,3},? but)|n't)"
-    r"(?: (?!but )\w+){0,2} $|[不别除非][^,。]{0,2}$"
+    r"(?: (?!but |so )\w+){0,2} $|[不别除非][^,。]{0,2}$"
 )
 
 
@@ -44,6 +46,8 @@ def named_choices(parameter: Parameter, said: Said) -> dict[Scalar, tuple[int, i
     for value, name in names.items():
         if span := (len(name) > 1 and stems(name) and _find(name, said)) or _find_unit(name, said):
             spans[value] = span
+        elif (gloss := glosses(parameter).get(value)) and (start := said.text.find(gloss)) >= 0:
+            spans[value] = start, start + len(gloss)
     return {
         value: (start, end)
         for value, (start, end) in spans.items()
@@ -77,14 +81,14 @@ def _find(value: str, said: Said) -> tuple[int, int] | None:
     wanted = [word.stem for word in split_words(fold(value).text)]
     for start in range(len(said.split) - len(wanted) + 1):
         words = said.split[start : start + len(wanted)]
-        if [word.stem for word in words] == wanted and not _is_idle_one(value, words[0].start, said):
+        if [word.stem for word in words] == wanted and not _is_only_a_count(value, words[0].start, said):
             return words[0].start, words[-1].end
     return None
 
 
-def _is_idle_one(value: str, start: int, said: Said) -> bool:
-    """The 一 of 查一下 or 一共 does not name `first`."""
-    return value.lower() == "first" and said.text[start] == "一" and not _FIRST.match(said.text, start)
+def _is_only_a_count(value: str, start: int, said: Said) -> bool:
+    """The 一 of 查一下 does not name `first`, nor the 二 of 二月 `second`."""
+    return said.text[start] == _ORDINALS.get(value.lower()) and not _RANK.match(said.text, start)
 
 
 def _find_unit(value: str, said: Said) -> tuple[int, int] | None:
