@@ -104,3 +104,9 @@ def test_one_word_does_not_fill_two_parameters(text, outcome):
 def test_a_dropped_value_is_a_loss_unless_it_changes_nothing(dropped, is_lost):
     written = Written(json.dumps({"name": "press", "arguments": {"seconds": 30} | dropped}), True, [])
     assert Draft(PRESS, {"seconds": 30}, [], written).has_lost_a_value == is_lost
+
+
+def test_a_dropped_false_is_a_loss_where_the_default_is_true():
+    tool = Tool("cook", parameters=(Parameter("keep_warm", "boolean", default=True),))
+    written = Written(json.dumps({"name": "cook", "arguments": {"keep_warm": False}}), True, [])
+    assert Draft(tool, {}, [], written).has_lost_a_value

@@ -33,6 +33,8 @@ def judged(text, tool, *values):
     [
         ("change it from 20 to 25", LEVEL, [20], [25]),
         ("从零下16度调到零下20度", LEVEL, [-16], [-20]),
+        ("from step 20 to step 25", LEVEL, [20], [25]),
+        ("调到20，算了太冷，25吧", LEVEL, [20], [25]),
         ("set it to 25, not 20", LEVEL, [20], [25]),
         ("instead of 20 use 25", LEVEL, [20], [25]),
         ("别设20，设25", LEVEL, [20], [25]),
@@ -105,6 +107,7 @@ def test_a_request_that_is_taken_back_is_asked_about(ending):
         ("not zone 3, water zone 5 for 9 minutes", WATER, [5, 9]),
         ("it is 35 degrees, so zone 4 for 25 minutes", WATER, [4, 25]),
         ("make sure the pump is off", PUMP, ["off"]),
+        ("no key so the barn", DOOR, ["barn"]),
         ("the heater is off, so turn the pump off", PUMP, ["off"]),
         ("from 3 May to 6 May", BOOK, ["2031-05-03"]),
         ("15 to Hall and Sons", PAY, [15, "Hall and Sons"]),

@@ -62,8 +62,9 @@ class Draft(Struct, frozen=True):
         """Whether the checks dropped an optional one. The model seldom writes one that nothing asks for."""
         wrote = json.loads(self.written.text)["arguments"]
         lost = [p for p in self.tool.parameters if p.name in wrote and not p.required and p.name not in self.arguments]
-        values = (wrote[p.name] for p in lost if not is_default(p, wrote[p.name]))
-        return any(value and value not in self.arguments.values() for value in values)
+        changes = {p: wrote[p.name] for p in lost if not is_default(p, wrote[p.name])}
+        # False or 0 asks for something only where the default is another.
+        return any(value not in self.arguments.values() if value else p.default for p, value in changes.items())
 
     @property
     def is_whole(self) -> bool:

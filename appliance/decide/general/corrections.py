@@ -14,7 +14,7 @@ from appliance.tools import Tool
 _SECOND_THOUGHT = (
     r"(?:sorry|oops|typo|actually|correction|no wait|(?:wait|(?:or )?no)(?=,)|or rather|scratch that|i meant?"
     r"|i mis(?:read|counted|typed|spoke)|(?:better )?make (?:that|it(?= \d)))\b|[哦啊]不|不对"
-    r"|不(?=,)|[说写打记]错了|还是(?=[^,。]{1,10}吧)"
+    r"|不(?=,)|算了(?=.*[\d一二两三四五六七八九十])|[说写打记]错了|还是(?=[^,。]{1,10}吧)"
 )
 # It opens a later clause. Transcribed speech has no commas, so there only the clearest words count.
 _CORRECTION = re.compile(

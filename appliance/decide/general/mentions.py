@@ -26,6 +26,7 @@ _ON = re.compile(r"(?:(?<=turn )|(?<=switch ))on\b|\bon(?=[,.;!?]|$)")  # elsewh
 _IS = re.compile(r"(?:\bis|'s|\bwas|\bare|\bwere)(?: still| already)? $")
 _GOAL = re.compile(r"\b(?:sure|ensure|so|until|that)\b")
 _FROM = re.compile(r"(?:\bfrom (?:the )?|[从從由])$")
+_LABELLED_MOVE = re.compile(r"\bfrom ([a-z]+) [\d.]+ to \1 $")
 _TO = re.compile(r"(?: ?[a-z]+)? (?:(?:up|down|back) )?to (?:the )?|\w{0,3}[到至成为]")
 _SPAN_OF_TIME = re.compile(r"\d\d?:\d\d-")  # which also reads as one time with its zone
 
@@ -53,7 +54,9 @@ class Mention(Struct, frozen=True):
         return bool(_AT_PRESENT.search(self._before))
 
     def leads_to(self, other: "Mention") -> bool:
-        """As the first of "from 20 to 25" does."""
+        """As the first of "from 20 to 25" or "from floor 2 to floor 3" does."""
+        if (move := _LABELLED_MOVE.search(self.text, 0, other.start)) and move.end(1) + 1 == self.start:
+            return True
         return self.is_joined(_TO, other) and self.end <= other.start and bool(_FROM.search(self._before))
 
     def is_joined(self, words: re.Pattern[str], other: "Mention") -> bool:
