@@ -212,3 +212,19 @@ def test_the_only_duration_certainly_belongs_to_a_miswritten_one(text, is_certai
     tool = Tool("park", parameters=(Parameter("stay", "integer", description="In minutes."),))
     found = review(tool, {"stay": 35}, Said(text, TODAY), lambda *_: False, {})
     assert [(fault.words, fault.certain) for fault in found.misread] == [("80", is_certain)]
+
+
+@pytest.mark.parametrize(
+    ("text", "parameter", "amounts"),
+    [
+        ("fan to max", Parameter("speed", "integer", minimum=1, maximum=6), [6]),
+        ("调到最小", Parameter("speed", "integer", minimum=1, maximum=6), [1]),
+        ("all the way up", Parameter("percent", "integer"), [100]),
+        ("on its lowest setting", Parameter("brightness", "integer", minimum=0, maximum=100), []),
+        ("at max 4", Parameter("speed", "integer", maximum=6), []),
+        ("full speed", Parameter("speed", "integer"), []),
+        ("full speed", Parameter("minutes", "integer", maximum=90), []),
+    ],
+)
+def test_a_levels_ends_come_from_its_range(text, parameter, amounts):
+    assert list(hinted_amounts(parameter, Said(text, TODAY))) == amounts

@@ -29,6 +29,7 @@ from appliance.decide.general.sets import holds_set, said_set
 from appliance.decide.general.spans import last_days
 from appliance.decide.general.standards import standard_of
 from appliance.decide.general.swaps import is_share, neighbours
+from appliance.decide.general.switches import said_switching
 from appliance.decide.general.units import converted
 from appliance.decide.general.words import stems
 from appliance.decide.general.years import takes_year
@@ -108,7 +109,8 @@ def standing(parameter: Parameter, value: Any, said: Said) -> Standing:
         standings = {"said" if item in ranged else standing(parameter, item, said) for item in value}
         return "false" if "false" in standings else "said" if standings == {"said"} else "unsaid"
     if isinstance(value, bool):
-        return "said" if said.share_said(" ".join(flag_words(parameter))) else "unsaid"
+        is_named = said.share_said(" ".join(flag_words(parameter)))
+        return "said" if is_named or said_switching(parameter, said) is value else "unsaid"
     choices = said_choices(parameter, said)
     if value in choices or (not choices and is_hinted_code(parameter, value, said)):
         return "said"

@@ -8,8 +8,10 @@ from collections.abc import Iterator
 
 from appliance.decide.general.counts import COUNTER
 from appliance.decide.general.dimensions import dimension_of
+from appliance.decide.general.extremes import extreme_wordings
 from appliance.decide.general.hours import said_hours
 from appliance.decide.general.numbers import takes_amount, time_units
+from appliance.decide.general.parties import counts_people, party_sizes
 from appliance.decide.general.runs import said_wholes
 from appliance.decide.general.said import Said
 from appliance.decide.general.spans import span_lengths
@@ -38,7 +40,7 @@ _TAKES_INTERVAL = re.compile(r"every|interval|period|frequen|how often|between|�
 _YEARS = {rf"{_ONE} year|一整年": 1, rf"{_ONE} decade": 10, rf"{_ONE} century": 100}
 _COUNTS = {
     r"twice|a pair of|a couple of|[咱我]们?俩": 2,
-    "thrice": 3,
+    "thrice|[咱我]们?仨": 3,
     "半打": 6,
     "一打(?![半开])": 12,
     "一打半": 18,
@@ -54,6 +56,7 @@ def hinted_amounts(parameter: Parameter, said: Said) -> dict[float, str]:
         return {}
     found = {amount: words for pattern, amount in _wordings(parameter) if (words := _find(pattern, said))}
     found |= said_wholes(parameter, said) | said_hours(parameter, said) | span_lengths(parameter, said)
+    found |= party_sizes(parameter, said)
     return {amount: words for amount, words in found.items() if amount % 1 == 0 or parameter.type == "number"}
 
 
@@ -65,6 +68,7 @@ def _find(pattern: str, said: Said) -> str | None:
 
 def _wordings(parameter: Parameter) -> Iterator[tuple[str, float]]:
     names = name_words(parameter.name)
+    yield from extreme_wordings(parameter)
     if len(units := time_units(parameter)) == 1:
         is_interval = _TAKES_INTERVAL.search(f"{parameter.name} {parameter.description}".lower())
         spans = _SPANS | (_INTERVALS if is_interval else {})
@@ -76,5 +80,5 @@ def _wordings(parameter: Parameter) -> Iterator[tuple[str, float]]:
         return
     elif not _QUANTITY_NAMES.isdisjoint(names):
         yield from (_COUNTS | {_ONE_PIECE: 1}).items()
-    elif any(word.endswith("s") or word == "repeat" for word in names):
+    elif any(word.endswith("s") or word == "repeat" for word in names) or counts_people(parameter):
         yield from _COUNTS.items()

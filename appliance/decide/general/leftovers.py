@@ -8,6 +8,7 @@ from appliance.decide.general.days import takes_date
 from appliance.decide.general.definitions import to_json
 from appliance.decide.general.hints import hinted_amounts
 from appliance.decide.general.numbers import Number
+from appliance.decide.general.parties import party_sizes
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import holds_set, said_set
 from appliance.decide.general.words import name_words, stems
@@ -45,6 +46,8 @@ def unused_numbers(tool: Tool, arguments: dict[str, Any], said: Said) -> list[Nu
     def holds(parameter: Parameter, number: Number) -> bool:
         value, words = arguments[parameter.name], said.words(number)
         if takes_date(parameter) and any(day.start <= number.start < day.end for day in said.dates):
+            return True
+        if isinstance(value, int) and words in party_sizes(parameter, said).get(value, ""):
             return True
         items = [item for item in (value if isinstance(value, list) else [value]) if not isinstance(item, bool)]
         return any(number.gives(parameter, item) or (isinstance(item, str) and words in item.lower()) for item in items)

@@ -15,6 +15,7 @@ from appliance.decide.general.follow_ups import carried_over
 from appliance.decide.general.iso_codes import doubles_a_code
 from appliance.decide.general.labels import sets_unlisted_code
 from appliance.decide.general.opposites import compares_the_other_way, leaves_out_what_was_asked
+from appliance.decide.general.parties import whole_parties
 from appliance.decide.general.paths import drops_a_folder, drops_a_port, invents_a_host
 from appliance.decide.general.periods import ignores_period
 from appliance.decide.general.pieces import keeps_a_piece
@@ -29,9 +30,10 @@ from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.signs import goes_the_other_way
 from appliance.decide.general.slips import doubles_a_text, drops_a_number, drops_a_time, repeats_an_item, skips_an_item
 from appliance.decide.general.swaps import holds_anothers_number, misplaces_a_duration
+from appliance.decide.general.switches import switches_the_other_way
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
-_CHOICES = (carried_over, rehearsal_flags, filled_ranges, replacements)
+_CHOICES = (carried_over, rehearsal_flags, filled_ranges, whole_parties, replacements)
 _DOUBTS = (
     ignores_correction,
     is_taken_back,
@@ -44,6 +46,7 @@ _DOUBTS = (
     picks_against_words,
     acts_on_one_of_two,
     keeps_refused_flag,
+    switches_the_other_way,
     crosses_a_bound,
     goes_the_other_way,
     compares_the_other_way,
