@@ -29,6 +29,7 @@ def checked(text, written, *parameters):
         ("write to ida.holm@example.org", "idaholm@example.org", "ida.holm@example.org"),
         ("restart cache-east now", "cache-eas", "cache-east"),
         ("ring +4755501234", "4755501234", "+4755501234"),
+        ("close TASK-418", "TAS-418", "TASK-418"),
         ("mask it with ####", "######", "####"),
         ("read logs/boot.txt", "boot.txt", "logs/boot.txt"),
         ("trains to Chicaggo station", "Chicago station", "Chicago station"),
@@ -146,3 +147,27 @@ def test_a_name_before_the_parameters_noun_is_worth_a_repair(text, is_named):
 def test_a_list_that_stops_before_a_code_with_a_hyphen_is_unfinished():
     tool = Tool("enrol", parameters=(Parameter("ids", "array"),))
     assert unfinished_list(tool, {"ids": ["u-17"]}, Said("enrol u-17 and u-94", TODAY))
+
+
+def test_the_items_of_a_list_are_set_back_too():
+    paths, written = Parameter("paths", "array"), {"paths": ["shop", "docs/old"]}
+    assert checked("purge /shop and docs/old", written, paths) == {"paths": ["/shop", "docs/old"]}
+    relative = Parameter("paths", "array", description="Relative to the site.")
+    assert checked("purge /shop and docs/old", written, relative) == written
+
+
+@pytest.mark.parametrize(
+    ("value", "is_kept"),
+    [("pizza", False), ("外卖", False), ("A-1042", True), ("KXQPLM", True), ("latest", True)],
+)
+def test_a_plain_word_is_no_order_number(value, is_kept):
+    order = Parameter("order_id", "string", description="From the receipt, or 'latest'.")
+    assert bool(checked(f"where is my {value} order", {"order_id": value}, order)) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("text", "goes_on"), [("rye and oats, eggs are in stock", False), ("rye and oats, and eggs", True)]
+)
+def test_a_list_ends_with_the_item_after_its_and(text, goes_on):
+    tool = Tool("add", parameters=(Parameter("items", "array"),))
+    assert bool(unfinished_list(tool, {"items": ["rye", "oats"]}, Said(text, TODAY))) == goes_on

@@ -12,6 +12,7 @@ from appliance.decide.general.amounts import is_another_measure
 from appliance.decide.general.choices import is_hinted_code, said_choices
 from appliance.decide.general.clock import is_said_time
 from appliance.decide.general.clock_forms import wants_more_than_a_time
+from appliance.decide.general.copies import EMAIL_ADDRESS
 from appliance.decide.general.dimensions import dimension_of
 from appliance.decide.general.durations import is_typed_duration, said_duration
 from appliance.decide.general.flags import flag_words, is_only_quoted, is_turned_down
@@ -31,7 +32,7 @@ from appliance.decide.general.standards import standard_of
 from appliance.decide.general.swaps import is_share, neighbours
 from appliance.decide.general.switches import said_switching
 from appliance.decide.general.units import converted
-from appliance.decide.general.words import stems
+from appliance.decide.general.words import searchable_name, stems
 from appliance.decide.general.years import takes_year
 from appliance.decide.general.zones import is_no_zone, takes_zone, town_of, zone_words
 from appliance.language.text import is_chinese
@@ -43,7 +44,12 @@ Implied = Callable[[Parameter, dict[str, Any]], bool]  # is also given the argum
 
 _PHONE_NAME = re.compile(r"(?:phone|mobile|(?<![a-z])tel)[_ ]?(?:number|num|no)?s?$|电话|手机号")
 _EMAIL_NAME = re.compile(r"e[-_]?mail[_ ]?(?:address)?s?$|邮箱")
-_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
+_EMAIL = re.compile(EMAIL_ADDRESS, re.ASCII)
+_REFERENCE_NAME = re.compile(
+    r"\b(?:order|ticket|invoice|booking|reservation|tracking|transaction|confirmation|receipt|serial|flight)"
+    r" (?:id|number|num|no|ref|reference)\b|单号"
+)
+_PLAIN_WORDS = re.compile(r"[A-Z]?[a-z]+(?: [A-Za-z]+)*|[^\W\dA-Za-z零一二三四五六七八九]+")
 _SERIAL = re.compile(r"\+?\(?\d[\d ()-]{3,}\d")
 _FORBIDDING = re.compile(
     r"^(?:\w+,? ){0,2}?(?:(?:do not|don't|dont|(?<!can )never(?! (?:\w{2,}[^e]ed|came|got|had)\b))"
@@ -164,6 +170,9 @@ def _string_standing(parameter: Parameter, value: str, said: Said) -> Standing:
         return "false"
     if (_PHONE_NAME.search(name) and not digits) or (_EMAIL_NAME.search(name) and not _EMAIL.match(value)):
         return "said" if "name" in parameter.description.lower() and said.has_text(value) else "false"
+    # "My pizza order" has no number, and the model writes "pizza".
+    if _REFERENCE_NAME.search(searchable_name(parameter.name)) and _PLAIN_WORDS.fullmatch(value):
+        return "said" if f"'{value}'" in parameter.description else "false"
     if stems(value) and stems(value) == stems(parameter.name):  # a placeholder: "city" for the city
         return "false"
     if said.has_text(value) or said.share_said(value) >= _SAID_SHARE or said.has_code(value):

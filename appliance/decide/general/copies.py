@@ -9,6 +9,7 @@ from typing import Any
 from anyascii import anyascii
 
 from appliance.decide.general.said import Said
+from appliance.decide.general.words import searchable_name
 from appliance.language.text import is_chinese
 from appliance.language.towns import town_named
 from appliance.tools import Parameter, Tool
@@ -19,19 +20,22 @@ _CODE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d-]{5,}")
 _SLUG = re.compile(r"[a-z\d]+(?:[-_][a-z\d]+)+")
 _RUN = re.compile(r"(\S)\1{2,}")
 _PHONE_DIGITS = 7
-_ADDRESS = r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+"
-_NAME = re.compile(rf"{_ADDRESS}|(?<=[^.?!] )[A-Z][a-z]{{4,20}}\b", re.ASCII)
-_NAME_OR_LESS = re.compile(rf"{_ADDRESS}|[A-Za-z]+", re.ASCII)
+EMAIL_ADDRESS = r"[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+"
+_KEY = r"\b[A-Z]{2,10}-\d{1,9}\b"  # of a ticket, say
+_NAME = re.compile(rf"{EMAIL_ADDRESS}|{_KEY}|(?<=[^.?!] )[A-Z][a-z]{{4,20}}\b", re.ASCII)
+_NAME_OR_LESS = re.compile(rf"{EMAIL_ADDRESS}|{_KEY}|[A-Za-z]+", re.ASCII)
 _EXACT_PARTS = re.compile(r"\d+|\.\w+$")
 _ALIKE = 0.85
 _LAST_BYTE = 0x3F  # the bits of a character that UTF-8 puts there
+_PATH_NAME = re.compile(r"\b(?:paths?|dir|directory|folder)\b")
+_NO_SLASH = re.compile(r"(?i)\b(?:relative|without|no leading)\b")
 _DRIVE = re.compile(r"\b[A-Za-z]:\\")
 
 
 def as_said(parameter: Parameter, value: str, said: Said) -> str:
     if parameter.format == "date" or not value:
         return value
-    if path := _with_backslashes(value, said):
+    if path := _with_backslashes(value, said) or _with_root(parameter, value, said):
         return path
     if is_chinese(value) and not said.has_text(value) and (chinese := _with_right_characters(value, said)):
         return chinese
@@ -124,6 +128,13 @@ def _with_backslashes(value: str, said: Said) -> str | None:
     if "\\" not in value and not _DRIVE.search(spelt):  # elsewhere the user may well mean a tab or a new line
         return None
     return next((text for text in (spelt, spelt.replace("\\\\", "\\")) if text in said.request), None)
+
+
+def _with_root(parameter: Parameter, value: str, said: Said) -> str | None:
+    """A path is another one without its leading slash."""
+    is_path = _PATH_NAME.search(searchable_name(parameter.name)) and not _NO_SLASH.search(parameter.description)
+    slashes = re.findall(rf"(?<![^\s'\"])(/?){re.escape(value)}(?![\w/-])", said.request) if is_path else []
+    return f"/{value}" if slashes and all(slashes) else None
 
 
 def _with_zeros(value: str, said: Said) -> str | None:

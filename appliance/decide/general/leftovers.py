@@ -17,6 +17,8 @@ from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
 
 _NAME = re.compile(r"(?<=[^.?!] )[A-Z]\w+|(?<!\w)['\"“‘][^'\"”’]+")
+_BEFORE_LAST = re.compile(r"(?:\band |[和跟与及])$")
+_NEW_CLAUSE = re.compile(r",(?! ?(?:and|plus|also|还有|再))")
 _AND_MORE = re.compile(r"['\"]?(?:,? (?:and|or|plus|as well as) |, ?|[和跟与及]|还有)((?:[\w-]+ ?){1,3})")
 
 
@@ -114,9 +116,14 @@ def unfinished_list(tool: Tool, arguments: dict[str, Any], said: Said) -> Parame
         if any(choice not in items for choice in said_choices(parameter, said)):
             return parameter
         last = said.locate(str(items[-1]))
-        more = last and _AND_MORE.match(said.text, last[1])
+        more = last and not _is_closed(*last, said) and _AND_MORE.match(said.text, last[1])
         if more and parameter.items == "string" and not unused.isdisjoint(stems(more[1])):
             return parameter
         if more and any(n.start == more.start(1) for n in unused_numbers(tool, arguments, said)):
             return parameter
     return None
+
+
+def _is_closed(start: int, end: int, said: Said) -> bool:
+    """Whether this is the last item of "milk and eggs, we have bread"."""
+    return bool(_BEFORE_LAST.search(said.text, 0, start) and _NEW_CLAUSE.match(said.text, end))

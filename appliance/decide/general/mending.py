@@ -60,6 +60,9 @@ def mend(tool: Tool, written: dict[str, Any], said: Said) -> dict[str, Any]:
                 arguments[parameter.name] = value if number == value else int(number) if number % 1 == 0 else number
         elif parameter.scalar_type == "number" and isinstance(value, list):
             arguments[parameter.name] = [_as_share(parameter, item, said) for item in value]
+        elif parameter.scalar_type == "string" and isinstance(value, list):
+            copies = ((as_said(parameter, item, said), item) for item in value)
+            arguments[parameter.name] = [text if _fits(parameter, text) else item for text, item in copies]
         elif parameter.type == "string":
             duration = said_duration(parameter, value, said)
             text = duration or on_own_clock(parameter, as_said(parameter, value, said), said)
