@@ -28,6 +28,8 @@ CABIN = Tool("book_cabin", parameters=(GUESTS, Parameter("children", "integer"))
         ("three friends told me about it", []),
         ("me, my wife and her friends", []),
         ("it is for Tom, my wife and me", []),
+        ("me, my wife and Tom", []),
+        ("split it between me and two friends and round up", [3]),
         ("six people, and my brother and I pay", []),
         ("我和我妈请客，一共八个人", []),
         ("我两小时后到", []),

@@ -17,6 +17,8 @@ BUDGET = Parameter("budget", "integer")
 GUESTS = Parameter("guests", "integer")
 FEEDER, SECONDS, TEXT = Parameter("feeder", "integer"), Parameter("seconds", "integer"), Parameter("text", "string")
 PASS = Parameter("kind", "integer", description="1 for a day, 2 for a week, 3 for a month.")
+ROOMS = Parameter("rooms", "array", enum=("living_room", "kitchen", "bedroom"))
+LITRES = Parameter("max_litres", "number")
 MARKS = Parameter("marks", "array", items="integer")
 
 
@@ -41,6 +43,10 @@ def outcome(text, parameters, arguments):
         ("milk, budget 20", (ITEMS, BUDGET), {"items": ["milk"], "budget": 20}, {"items": ["milk"]}),
         ("二号口放五秒", (FEEDER, SECONDS), {"feeder": 2, "seconds": 5}, {"feeder": 5, "seconds": 2}),
         ('check {"a": true}', (TEXT,), {"text": '{"a": true}'}, {"text": "{"}),
+        ("lock Loft 2 now", (TEXT,), {"text": "Loft 2"}, {"text": "Loft"}),
+        ("feeder three, a moment", (FEEDER, SECONDS), {"feeder": 3}, {"feeder": 3, "seconds": 3}),
+        ("客厅和厨房，别去卧室", (ROOMS,), {"rooms": ["living_room", "kitchen"]}, {"rooms": ["living_room"]}),
+        ("twenty litres", (BUDGET, LITRES), {"max_litres": 20}, {"budget": 20}),
         ("a seven-day pass", (PASS,), {"kind": 2}, {"kind": 7}),
     ],
 )
@@ -56,6 +62,8 @@ def test_a_slip_is_asked_about(text, parameters, right, wrong):
         ("tomorrow", START, "2031-01-30T00:00:00"),
         ("milk, no eggs, rye", ITEMS, ["milk", "rye"]),
         ("milk for my 3 cats", ITEMS, ["milk"]),
+        ("near Hartford 06103", TEXT, "Hartford"),
+        ("rest in Hartford 20 minutes", TEXT, "Hartford"),
         ("two lattes", ITEMS, ["latte", "latte"]),
         ("a latte for each of us", ITEMS, ["latte", "latte"]),
     ],
@@ -66,3 +74,8 @@ def test_what_is_no_slip(text, parameter, value):
 
 def test_a_bracket_that_the_request_leaves_open_is_no_slip():
     assert outcome("post: so sad :( really", (TEXT,), {"text": "so sad :( really"}) == "call"
+
+
+@pytest.mark.parametrize(("parameter", "expected"), [(BUDGET, "call"), (GUESTS, "call"), (FEEDER, "unsure")])
+def test_a_time_that_is_left_over_is_no_price_and_no_head_count(parameter, expected):
+    assert outcome("mine broke after 9 years, find a kettle", (TEXT, parameter), {"text": "kettle"}) == expected

@@ -30,9 +30,12 @@ _MEMBER = re.compile(
     re.ASCII,
 )
 _JOINT = re.compile(r",? (?:and|plus|&|\+) |, ?|[和跟与]|加上?|还有|带着?|")
-_GOES_ON = re.compile(r",? (?:and|plus|&|\+) (?!we|i\b|it\b)|, (?:my|our|his|her|their) |[和跟与带]|加上|还有")
+_GOES_ON = re.compile(
+    r",? (?:(?:and|plus|&|\+) )?(?:my|our|his|her|their|some|a few) |,? (?:plus|and the) |[和跟与带]|加上|还有"
+)
 _GOES_BACK = re.compile(r"(?:\b(?:her|him|them|you),|\w (?:and|plus|&)) $|[和跟与]$")
 _WORD_AND_COMMA = re.compile(r"\b([a-z]+), $")
+_AND_A_WORD = re.compile(r",? (?:and|&) ([a-z]{2,})")
 _BEFORE_TOTAL = re.compile(r"(?:\b(?:(?:table|room|booth|book|booking) for|party of|that's|makes)) $|共$")
 _AFTER_TOTAL = re.compile(r" (?:people|persons|guests|of us|in all|in total|tickets|seats)\b|[个位]?人|[位张]")
 
@@ -87,9 +90,9 @@ def _find_party(said: Said) -> Party | None:
 
 def _has_others(party: Party, said: Said) -> bool:
     """As in "Tom, my wife and me" or "me, my wife and her friends"."""
-    before = _WORD_AND_COMMA.search(said.text, 0, party.start)
-    is_after_name = before and f" {before[1].title()}, " in said.request
-    return bool(is_after_name or _GOES_BACK.search(said.text, 0, party.start) or _GOES_ON.match(said.text, party.end))
+    beside = _WORD_AND_COMMA.search(said.text, 0, party.start), _AND_A_WORD.match(said.text, party.end)
+    has_name = any(word and word[1].title() in said.request[1:] for word in beside)
+    return bool(has_name or _GOES_BACK.search(said.text, 0, party.start) or _GOES_ON.match(said.text, party.end))
 
 
 def _size(member: re.Match[str]) -> int:

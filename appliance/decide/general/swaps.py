@@ -42,6 +42,14 @@ def holds_anothers_number(tool: Tool, arguments: dict[str, Any], said: Said) -> 
     return any(label in empty and label[0] not in parameter_stems(p) for p, label in labels if label)
 
 
+def misplaces_a_measure(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
+    """Whether "25 litres" went to `max_cost`, and `max_litres` is empty."""
+    empty = {dimension_of(p) for p in tool.parameters if takes_amount(p) and p.name not in arguments} - {None}
+    plain = (p for p in filled_amounts(tool, arguments) if not dimension_of(p))
+    sources = ((p, number) for p in plain if (number := _source(p, arguments[p.name], said)))
+    return any(n.dimension in empty and not n.unit and not converted(1, n.measure, p) for p, n in sources)
+
+
 def misplaces_a_duration(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether `seconds` has the 2 of "feeder 2 for 5 seconds", and `feeder` the 5."""
     sources = {p: number for p in filled_amounts(tool, arguments) if (number := _source(p, arguments[p.name], said))}

@@ -28,8 +28,17 @@ from appliance.decide.general.runs import misreads_a_run
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import misreads_set
 from appliance.decide.general.signs import goes_the_other_way
-from appliance.decide.general.slips import doubles_a_text, drops_a_number, drops_a_time, repeats_an_item, skips_an_item
-from appliance.decide.general.swaps import holds_anothers_number, misplaces_a_duration
+from appliance.decide.general.slips import (
+    cuts_off_a_number,
+    doubles_a_number,
+    doubles_a_text,
+    drops_a_number,
+    drops_a_time,
+    omits_a_choice,
+    repeats_an_item,
+    skips_an_item,
+)
+from appliance.decide.general.swaps import holds_anothers_number, misplaces_a_duration, misplaces_a_measure
 from appliance.decide.general.switches import switches_the_other_way
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
@@ -59,6 +68,10 @@ _DOUBTS = (
     ignores_period,
     drops_a_time,
     drops_a_number,
+    cuts_off_a_number,
+    doubles_a_number,
+    omits_a_choice,
+    misplaces_a_measure,
     holds_anothers_number,
     misplaces_a_duration,
     repeats_an_item,
