@@ -171,3 +171,16 @@ def test_a_plain_word_is_no_order_number(value, is_kept):
 def test_a_list_ends_with_the_item_after_its_and(text, goes_on):
     tool = Tool("add", parameters=(Parameter("items", "array"),))
     assert bool(unfinished_list(tool, {"items": ["rye", "oats"]}, Said(text, TODAY))) == goes_on
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "is_kept"),
+    [("add some stuff", "stuff", False), ("加点东西", "东西", False), ("name it 'things'", "things", True)],
+)
+def test_a_vague_word_is_no_value_unless_it_is_quoted(text, value, is_kept):
+    assert bool(checked(text, {"value": value}, TEXT)) == is_kept
+
+
+def test_an_example_right_after_a_chinese_word_shows_that_a_code_is_wanted():
+    currency = Parameter("to", "string", description="目标币种，如USD")
+    assert checked("换成日元", {"to": "日元"}, currency) == {"to": "JPY"}

@@ -53,3 +53,19 @@ def test_the_wanted_word_is_spelled_out_and_no_other_value_counts_as_said():
 def test_a_numeral_names_an_ordinal_only_as_a_rank(text, named):
     seat = Parameter("seat", "string", enum=("first", "second", "third"))
     assert list(said_choices(seat, Said(text, TODAY))) == named
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("上个月花了多少", ["last_month"]),
+        ("上上个月", []),
+        ("本周", ["thisWeek"]),
+        ("本周五", []),
+        ("shut it", ["close"]),
+        ("shut it off", []),
+    ],
+)
+def test_common_periods_and_actions_need_no_description(text, named):
+    parameter = Parameter("what", "string", enum=("last_month", "thisWeek", "close"))
+    assert list(said_choices(parameter, Said(text, TODAY))) == named

@@ -18,6 +18,7 @@ ALARM = Tool("set_alarm", parameters=(Parameter("time", "string"),))
 BOOK = Tool("book_room", parameters=(Parameter("date", "string", format="date"),))
 PAY = Tool("pay", parameters=(Parameter("amount", "number"), Parameter("to", "string")))
 PUMP = Tool("pump", "Controls the pump.", (Parameter("state", "string", enum=("on", "off")),))
+HATCH = Tool("hatch", parameters=(Parameter("action", "string", enum=("open", "close")),))
 CODE = Tool("set_code", parameters=(Parameter("code", "string"),))
 SPRINKLER = Tool("sprinkler", parameters=(Parameter("zone", "integer"),))
 
@@ -41,6 +42,7 @@ def judged(text, tool, *values):
         ("it is at 20, make it 25", LEVEL, [20], [25]),
         ("the pump is off, turn it on", PUMP, ["off"], ["on"]),
         ("the pump is on, switch it off", PUMP, ["on"], ["off"]),
+        ("someone left the hatch open, shut it", HATCH, ["open"], ["close"]),
         ("change it from 1234 to 0880", CODE, ["1234"], ["0880"]),
         ("20%, sorry, 30%", LEVEL, [0.2], [0.3]),
         ("调到20，不，25", LEVEL, [20], [25]),

@@ -53,3 +53,22 @@ def test_other_flags_are_left_to_the_model(parameter):
 def test_the_other_way_is_asked_about(enabled, outcome):
     tool, said = Tool("set_fountain", parameters=(ENABLED,)), Said("kill it, fountain off", TODAY)
     assert judge(ToolDecision("call"), tool, {"enabled": enabled}, said).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "way"),
+    [
+        ("locked", "lock up for the night", True),
+        ("locked", "unlock it", False),
+        ("locked", "undo the lock", None),
+        ("is_open", "someone left the hatch open, shut it", False),
+        ("closed", "把天窗关上", True),
+        ("muted", "unmute the radio", False),
+        ("muted", "取消静音", False),
+        ("muted", "take it off mute", None),
+        ("muted", "关掉静音", None),
+        ("paused", "继续吧", False),
+    ],
+)
+def test_a_state_is_set_by_its_own_verbs(name, text, way):
+    assert said_switching(Parameter(name, "boolean", required=True), Said(text, TODAY)) is way

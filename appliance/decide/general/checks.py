@@ -50,6 +50,8 @@ _REFERENCE_NAME = re.compile(
     r" (?:id|number|num|no|ref|reference)\b|单号"
 )
 _PLAIN_WORDS = re.compile(r"[A-Z]?[a-z]+(?: [A-Za-z]+)*|[^\W\dA-Za-z零一二三四五六七八九]+")
+_VAGUE = re.compile(r"(?:some |a few )?(?:stuff|things)|some(?:one|body|where)|[一点些]*东西|某人|什么")
+_QUOTED = re.compile(r"['\"“‘]([^'\"”’]+)['\"”’]")
 _SERIAL = re.compile(r"\+?\(?\d[\d ()-]{3,}\d")
 _FORBIDDING = re.compile(
     r"^(?:\w+,? ){0,2}?(?:(?:do not|don't|dont|(?<!can )never(?! (?:\w{2,}[^e]ed|came|got|had)\b))"
@@ -173,6 +175,8 @@ def _string_standing(parameter: Parameter, value: str, said: Said) -> Standing:
     # "My pizza order" has no number, and the model writes "pizza".
     if _REFERENCE_NAME.search(searchable_name(parameter.name)) and _PLAIN_WORDS.fullmatch(value):
         return "said" if f"'{value}'" in parameter.description else "false"
+    if _VAGUE.fullmatch(value.lower()):
+        return "said" if value in _QUOTED.findall(said.request) or said.request.strip() == value else "false"
     if stems(value) and stems(value) == stems(parameter.name):  # a placeholder: "city" for the city
         return "false"
     if said.has_text(value) or said.share_said(value) >= _SAID_SHARE or said.has_code(value):

@@ -14,7 +14,7 @@ _SETTING = "(?:to|at|on) (?:the |its )?"
 _NO_BOUND = r"(?! (?:of )?\d)"  # "at max 5" is one
 _HIGHEST = (
     rf"{_SETTING}(?:max|maximum|full|highest){_NO_BOUND}|(?:full|max|maximum) (?:speed|power|blast|volume|brightness)"
-    rf"{_NO_BOUND}|all the way up|[到至成]最[大高亮强快]"
+    rf"{_NO_BOUND}|all the way up|max out|[到至成]最[大高亮强快]"
 )
 _LOWEST = rf"{_SETTING}(?:min|minimum|lowest){_NO_BOUND}|[到至成]最[小低暗弱慢]"
 

@@ -31,7 +31,9 @@ def _successor(tool: Tool, mentions: Mentions, said: Said) -> Mention | None:
     if is_look_up(tool) or not _takes_new_value(mentions.parameter, said):
         return None
     verb, is_text = acting_verb(tool), mentions.parameter.type == "string" and not mentions.parameter.enum
-    if verb and not re.fullmatch(RECORDING, verb) and not is_text and all(own.is_reported for own in mentions.own):
+    # A tool named `garage_door` has no verb, but another listed value in the request is then the wanted one.
+    acts = not re.fullmatch(RECORDING, verb) if verb else bool(mentions.parameter.enum and wanted)
+    if acts and not is_text and all(own.is_reported for own in mentions.own):
         return wanted[0] if len(wanted) == 1 else mentions.own[0]
     return next(filter(mentions.own[-1].leads_to, wanted), None)
 

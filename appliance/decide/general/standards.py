@@ -35,7 +35,7 @@ _GLOSS = re.compile(
 _COMPOUND = re.compile(r"\b[A-Za-z]{2,4}[-_/][A-Z]{2,4}\b|[A-Z]{6}|\w,\s?[A-Z]{2}'")
 _THREE_LETTERS = re.compile(r"alpha-?3|iso-?3\b|639-[23]|(?:three|3)[- ]letter|三位|三个?字母")
 _FOR_EXAMPLE = re.compile(r"e\.g|such as|like|example|instance|如")
-_EXAMPLE = re.compile(r"(?<=['\"])[A-Za-z]{2,3}(?=['\"])|\b(?!ISO)[A-Z]{2,3}\b")
+_EXAMPLE = re.compile(r"(?<=['\"])[A-Za-z]{2,3}(?=['\"])|\b(?!ISO)[A-Z]{2,3}\b", re.ASCII)
 
 
 class Standard(NamedTuple):
