@@ -7,13 +7,14 @@ import numpy as np
 from appliance.model.adapter import Adapter
 
 
-def blend(earlier: Adapter, later: Adapter) -> Adapter:
-    """Of the same rank. It has the later one's own tokens and notes."""
+def blend(earlier: Adapter, later: Adapter, share: float = 0.5) -> Adapter:
+    """Of the same rank. `share` is the later one's weight, whose own tokens and notes it has."""
     weights = {}
     for name in (key.removesuffix(".a") for key in later.weights if key.endswith(".a")):
         a = np.vstack([adapter.weights[f"{name}.a"] for adapter in (earlier, later)]).astype(np.float32)
-        b = np.hstack([adapter.weights[f"{name}.b"] for adapter in (earlier, later)]).astype(np.float32)
-        weights[f"{name}.a"], weights[f"{name}.b"] = _nearest(a, b / 2, rank=len(a) // 2)
+        first, second = (adapter.weights[f"{name}.b"].astype(np.float32) for adapter in (earlier, later))
+        b = np.hstack([first * (1 - share), second * share])
+        weights[f"{name}.a"], weights[f"{name}.b"] = _nearest(a, b, rank=len(a) // 2)
     return replace(later, weights=weights)
 
 

@@ -125,6 +125,13 @@ class Network(nn.Module):
         ]
         return torch.cat(mixed, 1).transpose(0, 1).reshape(len(x), -1)
 
+    def load(self, adapter: Adapter) -> None:
+        """To train on from an adapter that has no tokens of its own."""
+        with torch.no_grad():
+            for name, slot in self.slots.items():
+                self.a[slot].copy_(torch.tensor(adapter.weights[f"{name}.a"]))
+                self.b[slot].copy_(torch.tensor(adapter.weights[f"{name}.b"]).float() / _SCALE)
+
     def adapter(self, notes: dict[str, str]) -> Adapter:
         weights = {f"{name}.a": self.a[slot].detach().numpy() for name, slot in self.slots.items()}
         weights |= {f"{name}.b": self.b[slot].detach().numpy() * _SCALE for name, slot in self.slots.items()}

@@ -20,6 +20,7 @@ def test_a_mean_that_fits_the_rank_is_exact():
     mean = blend(one, other)
     assert mean.weights["0.o.a"].shape == (2, 16)
     assert np.allclose(change(mean), (change(one) + change(other)) / 2, atol=1e-5)
+    assert np.allclose(change(blend(one, other, 0.25)), 0.75 * change(one) + 0.25 * change(other), atol=1e-5)
 
 
 def test_a_mean_of_higher_rank_keeps_its_largest_parts():

@@ -27,7 +27,8 @@ from appliance.training.tools.lessons import Lesson
 from appliance.training.tools.rounds import plan_rounds
 from appliance.training.trainer import fit, prepare_torch
 
-RATES = (6e-4, 5e-4, 4e-4, 5e-4)  # the peak of each round
+RATES = (6e-4, 5e-4, 4e-4, 5e-4, 3e-4)  # the peak of each round
+LAST_SHARE = 1 / 3  # of the fifth round in the result; more makes it call tools that only nearly fit
 BATCH = 4  # lessons
 _REQUESTS_A_BATCH = 40  # roughly
 
@@ -78,7 +79,7 @@ class Encoder:
 
 
 def tune(checkpoint: Path, work: Path, seed: int) -> Adapter:
-    """The mean of the adapters after the second round and after the last."""
+    """The fifth round starts from the mean of the second's and the fourth's adapters, and is blended with it."""
     prepare_torch(seed)
     network, lessons = Network(checkpoint, {}), plan_rounds(seed)
     rounds = [
@@ -88,8 +89,11 @@ def tune(checkpoint: Path, work: Path, seed: int) -> Adapter:
     loss = partial(_loss, network, Frozen(network.embedding), Encoder(Tokenizer(checkpoint)))
     notes = {"seed": str(seed), "examples": str(sum(len(lesson.requests) for taught in lessons for lesson in taught))}
     earlier = deepcopy(fit(network, rounds[:2], loss, work, notes))  # its arrays are the network's own
-    (work / "later").mkdir(exist_ok=True)
-    return blend(earlier, fit(network, rounds[2:], loss, work / "later", notes))
+    for folder in ("later", "last"):
+        (work / folder).mkdir(exist_ok=True)
+    general = blend(earlier, fit(network, rounds[2:4], loss, work / "later", notes))
+    network.load(general)
+    return blend(general, fit(network, rounds[4:], loss, work / "last", notes), LAST_SHARE)
 
 
 def _loss(network: Network, output_table: Frozen, encoder: Encoder, lesson: Lesson) -> Tensor:
