@@ -49,17 +49,18 @@ def unused_numbers(tool: Tool, arguments: dict[str, Any], said: Said) -> list[Nu
         value, words = arguments[parameter.name], said.words(number)
         if takes_date(parameter) and any(day.start <= number.start < day.end for day in said.dates):
             return True
-        if isinstance(value, int) and words in party_sizes(parameter, said).get(value, ""):
-            return True
         items = [item for item in (value if isinstance(value, list) else [value]) if not isinstance(item, bool)]
         return any(number.gives(parameter, item) or (isinstance(item, str) and words in item.lower()) for item in items)
 
     own = set(stems(f"{tool.name} {tool.description}"))
     given = [parameter for parameter in tool.parameters if parameter.name in arguments]
+    counts = ((p, value) for p in given if isinstance(value := arguments[p.name], int))
+    parties = [party_sizes(parameter, said).get(value, "") for parameter, value in counts]
     return [
         number
         for number in said.numbers
         if not any(holds(parameter, number) for parameter in given)
+        and not any(said.words(number) in party for party in parties)
         and not (said.words(number).isalpha() and own.issuperset(stems(said.words(number))))
     ]
 

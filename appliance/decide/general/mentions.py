@@ -23,7 +23,8 @@ _AT_PRESENT = re.compile(
 )
 _STATE = re.compile("on|off|open|closed|locked|unlocked")
 _ON = re.compile(r"(?:(?<=turn )|(?<=switch ))on\b|\bon(?=[,.;!?]|$)")  # elsewhere it names no value
-_IS = re.compile(r"(?:\bis|'s|\bwas|\bare|\bwere|\bleft (?:it|them|(?:the|my|our)(?: \w+){1,2}))(?: still| already)? $")
+BEFORE_A_STATE = r"\b(?:is|was|are|were)|'s|\bleft (?:it|them|(?:the|my|our)(?: \w+){1,2})"
+_IS = re.compile(rf"(?:{BEFORE_A_STATE})(?: still| already)? $")
 _GOAL = re.compile(r"\b(?:sure|ensure|so|until|that)\b")
 _FROM = re.compile(r"(?:\bfrom (?:the )?|[从從由])$")
 _LABELLED_MOVE = re.compile(r"\bfrom ([a-z]+) [\d.]+ to \1 $")

@@ -54,14 +54,13 @@ def cuts_off_a_number(tool: Tool, arguments: dict[str, Any], said: Said) -> bool
 
 def doubles_a_number(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether a number that was said once also fills an optional parameter."""
-    for number in said.numbers:
-        filled = [p for p in filled_amounts(tool, arguments) if arguments[p.name] == number.value]
-        chosen = [
-            p for p in filled if not is_default(p, arguments[p.name]) and number.value not in hinted_amounts(p, said)
-        ]
-        is_once = sum(any(other.gives(p, number.value) for p in chosen) for other in said.numbers) == 1
-        if len(chosen) > 1 and is_once and not all(p.required for p in chosen) and not _MULTIPLYING.search(said.text):
-            return True
+    chosen = [p for p in filled_amounts(tool, arguments) if not is_default(p, arguments[p.name])]
+    for value in {arguments[p.name] for p in chosen} & {number.value for number in said.numbers}:
+        holders = [p for p in chosen if arguments[p.name] == value and value not in hinted_amounts(p, said)]
+        if len(holders) < 2 or all(p.required for p in holders):
+            continue
+        if sum(any(number.gives(p, value) for p in holders) for number in said.numbers) == 1:
+            return not _MULTIPLYING.search(said.text)
     return False
 
 

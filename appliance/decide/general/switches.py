@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from appliance.decide.general.choices import is_denied
+from appliance.decide.general.mentions import BEFORE_A_STATE
 from appliance.decide.general.said import Said
 from appliance.decide.general.words import name_words
 from appliance.tools import Parameter, Tool
@@ -30,10 +31,7 @@ _STATES = {
 }
 # "Take it off mute" and 关掉静音 undo what their last word would do.
 _UNDOING = re.compile(r"(?:\b(?:off|cancel|undo|remove|release|lift|end)(?: the)? |(?<!开)关[掉闭]?|取消|解除)$")
-_REPORTING = re.compile(
-    r"(?:\b(?:is|are|was|were|been|went|came)|'s|\bleft (?:it|them|(?:the|my|our)(?: \w+){1,2}))"
-    r"(?: still| already| back| turned| switched| on)? $"
-)
+_REPORTING = re.compile(rf"(?:{BEFORE_A_STATE}|\b(?:been|went|came))(?: still| already| back| turned| switched| on)? $")
 
 
 def said_switching(parameter: Parameter, said: Said) -> bool | None:
