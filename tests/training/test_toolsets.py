@@ -1,5 +1,7 @@
 """The tools adapter's data."""
 
+from datetime import date
+
 from appliance.decide.general.spelling import all_optional
 from appliance.tools import validate
 from appliance.training.tools.lessons import plan_lessons
@@ -13,6 +15,8 @@ def test_every_label_fits_its_tool():
     for entry in entries:
         for request in entry.calls:
             validate(all_optional(entry.tool), request.call)
+            # TOML reads a day without quotes as a date, which no call can hold.
+            assert not any(isinstance(value, date) for value in request.call.arguments.values())
 
 
 def test_lessons_are_seeded_and_call_only_shown_tools_that_are_not_held_out():
