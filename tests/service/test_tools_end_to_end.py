@@ -39,6 +39,29 @@ def test_tools_work_beside_the_home(config, mosquitto, free_port):
     assert '"grams": 30' in appliance("journal", "--config", config).stdout  # as the model wrote it
 
 
+TERSE_TOOLS = """
+[[tools]]
+name = "pond_fountain"
+topic = "pond/fountain"
+payload = "{enabled}"
+parameters = { required = ["enabled"], properties.enabled.type = "boolean" }
+
+[[tools]]
+name = "sort_photos"
+description = "给相册里的照片排序"
+topic = "album/sort"
+payload = "{order}"
+parameters = { required = ["order"], properties.order.enum = ["asc", "desc", "random"] }
+"""
+
+
+def test_terse_tools_take_everyday_words_in_both_languages(config, mosquitto):
+    config.write_text(config.read_text("utf-8") + TERSE_TOOLS, "utf-8")
+    wanted = {"switch the pond fountain off": ["false"], "把相册的照片按倒序排一下": ["desc"]}
+    with Observer(mosquitto.port) as client, running(config, client.listen()):
+        assert {text: [sent["payload"] for sent in client.ask(text)["commands"]] for text in wanted} == wanted
+
+
 def test_eval_scores_a_file(config, tmp_path):
     cases = tmp_path / "cases.toml"
     cases.write_text('[[cases]]\nsay = "turn on the lamp"\ncommands.lamp.state = "ON"', "utf-8")

@@ -43,8 +43,11 @@ def named_choices(parameter: Parameter, said: Said) -> dict[Scalar, tuple[int, i
     names = {value: value for value in parameter.enum if isinstance(value, str)}
     if len(names) > 1 and all(value.upper() in _SCALES for value in names):
         names = {value: _SCALES[value.upper()] for value in names}
+    by_other_names = _find_other_names(tuple(names.values()), said)
     for value, name in names.items():
-        if span := (len(name) > 1 and stems(name) and _find(name, said)) or _find_unit(name, said):
+        if (span := by_other_names.get(name) or (len(name) > 1 and stems(name) and _find(name, said))) or (
+            span := _find_unit(name, said)
+        ):
             spans[value] = span
         elif (gloss := glosses(parameter).get(value)) and (start := said.text.find(gloss)) >= 0:
             spans[value] = start, start + len(gloss)
@@ -75,9 +78,14 @@ def _are_wanted(words: set[str], said: Said) -> bool:
     return first is not None and not is_denied(said, first.start)
 
 
+def _find_other_names(values: tuple[str, ...], said: Said) -> dict[str, tuple[int, int]]:
+    """A word that fits two of the values names neither."""
+    matches = {value: re.search(names, said.text) for value, names in other_names(values).items()}
+    spans = {value: match.span() for value, match in matches.items() if match}
+    return {value: span for value, span in spans.items() if list(spans.values()).count(span) == 1}
+
+
 def _find(value: str, said: Said) -> tuple[int, int] | None:
-    if (names := other_names(value)) and (match := re.search(names, said.text)):
-        return match.span()
     wanted = [word.stem for word in split_words(fold(value).text)]
     for start in range(len(said.split) - len(wanted) + 1):
         words = said.split[start : start + len(wanted)]

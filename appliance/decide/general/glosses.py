@@ -40,6 +40,6 @@ def _in_order(values: list[str], description: str) -> dict[str, str]:
     if len(fitting) != 1:
         return {}
     labels = dict(zip(values, fitting[0], strict=True))
-    known = {value: names for value in values if (names := other_names(value))}
+    known = other_names(tuple(values))
     is_shuffled = any(re.search(names, description) and not re.search(names, labels[v]) for v, names in known.items())
     return {} if is_shuffled else labels

@@ -1,5 +1,12 @@
-"""What else a listed value is called: a scale of temperature, a common action or period, a room or a colour."""
+"""What else a listed value is called: a scale of temperature, or the Chinese for a common word."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+from importlib.resources import files
+
+import msgspec
+
+from appliance.decide.general.words import REMEMBERED, name_words
 from appliance.language.lexicon import LEXICON, phrases
 from appliance.language.text import is_chinese, spelling
 
@@ -8,36 +15,43 @@ SCALES = {
     "fahrenheit": "[华華]氏度?|°f",
     "kelvin": "开尔文|开氏度",
 }
-_ACTIONS_AND_PERIODS = {
-    "open": "打开",
-    "close": r"\bshut\b(?! (?:it )?(?:off|down|up))|关[上闭]",
-    "pause": "暂停",
-    "resume": "继续|恢复",
-    "next": "下一[首曲集]",
-    "previous": "上一[首曲集]",
-    "today": "今天",
-    "yesterday": "昨天",
-    "thisweek": "(?:本|这个?)(?:周|星期)(?![一二三四五六日天末])",
-    "lastweek": "上个?(?:周|星期)(?![一二三四五六日天末])",
-    "thismonth": "(?:本|这个?)月",
-    "lastmonth": "(?<!上)上个?月",
-    "thisyear": "今年",
-    "lastyear": "去年",
-}
+_IN_ENGLISH = {"close": r"\bshut\b(?! (?:it )?(?:off|down|up))"}
+
+# What is absent, ended or left behind is not the wanted value: 没过期, 把制冷关了 or 制冷改成通风.
+_WANTED = (
+    "(?<![没未无免从])(?<!没有|关掉|关闭|取消|退出|停止|停掉)(?:%s)"
+    "(?!(?:模式|功能)?[先给就也]?(?:[改换切关停]|取消|退出|不要|不用))"
+)
 
 
 def _in_chinese() -> dict[str, str]:
-    patterns: dict[str, str] = {}
+    glossary = files("appliance.language").joinpath("glossary.toml").read_bytes()
+    groups = msgspec.toml.decode(glossary, type=dict[str, dict[str, str]]).values()
+    entries = (entry for group in groups for entry in group.items())
+    patterns = {spelling(name): _WANTED % words for key, words in entries for name in phrases(key)}
     for names in map(phrases, [*LEXICON.places.values(), *(colour.words for colour in LEXICON.colours.values())]):
         # One character alone is a part of many other words.
         if chinese := sorted((name for name in names if is_chinese(name) and len(name) > 1), key=len, reverse=True):
-            patterns |= {spelling(name): "|".join(chinese) for name in names if not is_chinese(name)}
+            patterns = {spelling(name): "|".join(chinese) for name in names if not is_chinese(name)} | patterns
     return patterns
 
 
 _IN_CHINESE = _in_chinese()
 
 
-def other_names(value: str) -> str | None:
-    """As a pattern."""
-    return SCALES.get(value.lower()) or _ACTIONS_AND_PERIODS.get(spelling(value)) or _IN_CHINESE.get(spelling(value))
+@lru_cache(REMEMBERED)
+def other_names(values: tuple[str, ...]) -> dict[str, str]:
+    """A pattern for each of an enum's values that has one."""
+    unknown = [set(name_words(value)) for value in values if spelling(value) not in _IN_CHINESE]
+    patterns = {}
+    for value in values:
+        key = spelling(value)
+        # 退款 is also in the Chinese for `partial_refund`, so beside that it does not name `refund`.
+        is_part = any(set(name_words(value)) < words for words in unknown)
+        if names := _any_of([SCALES.get(key), _IN_ENGLISH.get(key), None if is_part else _IN_CHINESE.get(key)]):
+            patterns[value] = names
+    return patterns
+
+
+def _any_of(patterns: Iterable[str | None]) -> str:
+    return "|".join(filter(None, patterns))
