@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from appliance.decide.general.amounts import changes_as_levels, copies_a_count, drops_a_part, keeps_other_unit
 from appliance.decide.general.bounds import crosses_a_bound
+from appliance.decide.general.circles import circle_amounts
 from appliance.decide.general.copies import cuts_a_bracket
 from appliance.decide.general.corrections import ignores_correction, is_taken_back
 from appliance.decide.general.decision import ToolDecision
@@ -42,7 +43,7 @@ from appliance.decide.general.swaps import holds_anothers_number, misplaces_a_du
 from appliance.decide.general.switches import switches_the_other_way
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
-_CHOICES = (carried_over, rehearsal_flags, filled_ranges, whole_parties, replacements)
+_CHOICES = (carried_over, rehearsal_flags, filled_ranges, whole_parties, circle_amounts, replacements)
 _DOUBTS = (
     ignores_correction,
     is_taken_back,
