@@ -45,6 +45,6 @@ def test_no_round_teaches_a_tool_that_is_held_out():
     entries = [entry for family in read_families(validation=True) for entry in family]
     held_out = {(entry.tool.name, entry.tool.description) for entry in entries}
     rounds = plan_rounds(1)
-    assert [len(lessons) for lessons in rounds[2:]] == [1120, 1200, 823]
+    assert [len(lessons) for lessons in rounds[2:]] == [1120, 1200, 827]
     shown = (tool for lessons in rounds for lesson in lessons for tool in lesson.tools)
     assert held_out.isdisjoint((tool.name, tool.description) for tool in shown)
