@@ -45,9 +45,7 @@ def named_choices(parameter: Parameter, said: Said) -> dict[Scalar, tuple[int, i
         names = {value: _SCALES[value.upper()] for value in names}
     by_other_names = _find_other_names(tuple(names.values()), said)
     for value, name in names.items():
-        if (span := by_other_names.get(name) or (len(name) > 1 and stems(name) and _find(name, said))) or (
-            span := _find_unit(name, said)
-        ):
+        if span := by_other_names.get(name) or _find(name, said) or _find_unit(name, said):
             spans[value] = span
         elif (gloss := glosses(parameter).get(value)) and (start := said.text.find(gloss)) >= 0:
             spans[value] = start, start + len(gloss)
@@ -86,6 +84,8 @@ def _find_other_names(values: tuple[str, ...], said: Said) -> dict[str, tuple[in
 
 
 def _find(value: str, said: Said) -> tuple[int, int] | None:
+    if len(value) < 2 or not stems(value):
+        return None
     wanted = [word.stem for word in split_words(fold(value).text)]
     for start in range(len(said.split) - len(wanted) + 1):
         words = said.split[start : start + len(wanted)]

@@ -6,6 +6,7 @@ from typing import Any
 
 from appliance.decide.general.numbers import Number, filled_amounts
 from appliance.decide.general.said import Said
+from appliance.decide.general.swaps import only_source
 from appliance.decide.general.words import has_word, searchable_name
 from appliance.tools import Parameter, Tool
 
@@ -22,8 +23,8 @@ def circle_amounts(tool: Tool, arguments: dict[str, Any], said: Said) -> dict[st
     amounts = {}
     for parameter in filled_amounts(tool, arguments):
         value = arguments[parameter.name]
-        sources = [number for number in said.numbers if number.gives(parameter, value)]
-        if value and len(sources) == 1 and (factor := _factor(parameter, sources[0], said)) != 1:
+        source = only_source(parameter, value, said)
+        if value and source and (factor := _factor(parameter, source, said)) != 1:
             amount = round(value * factor, 2 * _DECIMALS)
             amounts[parameter.name] = int(amount) if amount % 1 == 0 else amount
     return amounts

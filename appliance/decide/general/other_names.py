@@ -1,6 +1,5 @@
 """What else a listed value is called: a scale of temperature, or the Chinese for a common word."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 
@@ -45,13 +44,10 @@ def other_names(values: tuple[str, ...]) -> dict[str, str]:
     unknown = [set(name_words(value)) for value in values if spelling(value) not in _IN_CHINESE]
     patterns = {}
     for value in values:
-        key = spelling(value)
+        key, own = spelling(value), set(name_words(value))
         # 退款 is also in the Chinese for `partial_refund`, so beside that it does not name `refund`.
-        is_part = any(set(name_words(value)) < words for words in unknown)
-        if names := _any_of([SCALES.get(key), _IN_ENGLISH.get(key), None if is_part else _IN_CHINESE.get(key)]):
-            patterns[value] = names
+        is_part = key in _IN_CHINESE and any(own < words for words in unknown)
+        names = [SCALES.get(key), _IN_ENGLISH.get(key), None if is_part else _IN_CHINESE.get(key)]
+        if any(names):
+            patterns[value] = "|".join(filter(None, names))
     return patterns
-
-
-def _any_of(patterns: Iterable[str | None]) -> str:
-    return "|".join(filter(None, patterns))

@@ -26,7 +26,7 @@ def unswap(tool: Tool, arguments: dict[str, Any], said: Said) -> dict[str, Any]:
             if are_crossed(one, other, a, b, said):
                 arguments[one.name], arguments[other.name] = b, a
         elif "string" not in (one.type, other.type):
-            first, second = _source(one, a, said), _source(other, b, said)
+            first, second = only_source(one, a, said), only_source(other, b, said)
             whole = one.type == other.type or a % 1 == b % 1 == 0
             if first and second and first != second and whole and _labels_crossed(one, other, first, second, said):
                 arguments[one.name], arguments[other.name] = (int(n) if n % 1 == 0 else n for n in (b, a))
@@ -37,7 +37,7 @@ def holds_anothers_number(tool: Tool, arguments: dict[str, Any], said: Said) -> 
     """Whether "40 steps" went to `count`, and `steps` is empty."""
     numeric = [p for p in tool.parameters if takes_amount(p)]
     empty = [stems(p.name) for p in numeric if p.name not in arguments]
-    sources = ((p, _source(p, arguments[p.name], said)) for p in numeric if p.name in arguments)
+    sources = ((p, only_source(p, arguments[p.name], said)) for p in numeric if p.name in arguments)
     labels = ((p, stems(number.next_word)) for p, number in sources if number and number.next_word)
     return any(label in empty and label[0] not in parameter_stems(p) for p, label in labels if label)
 
@@ -46,19 +46,22 @@ def misplaces_a_measure(tool: Tool, arguments: dict[str, Any], said: Said) -> bo
     """Whether "25 litres" went to `max_cost`, and `max_litres` is empty."""
     empty = {dimension_of(p) for p in tool.parameters if takes_amount(p) and p.name not in arguments} - {None}
     plain = (p for p in filled_amounts(tool, arguments) if not dimension_of(p))
-    sources = ((p, number) for p in plain if (number := _source(p, arguments[p.name], said)))
+    sources = ((p, number) for p in plain if (number := only_source(p, arguments[p.name], said)))
     return any(n.dimension in empty and not n.unit and not converted(1, n.measure, p) for p, n in sources)
 
 
 def misplaces_a_duration(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether `seconds` has the 2 of "feeder 2 for 5 seconds", and `feeder` the 5."""
-    sources = {p: number for p in filled_amounts(tool, arguments) if (number := _source(p, arguments[p.name], said))}
+    sources = {
+        p: number for p in filled_amounts(tool, arguments) if (number := only_source(p, arguments[p.name], said))
+    }
     timed = [number for p, number in sources.items() if dimension_of(p) == "time"]
     is_astray = any(number.dimension == "time" and not dimension_of(p) for p, number in sources.items())
     return is_astray and bool(timed) and all(n.unit in (None, "ordinal") and not n.dimension for n in timed)
 
 
-def _source(parameter: Parameter, value: float, said: Said) -> Number | None:
+def only_source(parameter: Parameter, value: float, said: Said) -> Number | None:
+    """The said number that gives the value, if just one does."""
     sources = [number for number in said.numbers if number.gives(parameter, value)]
     return sources[0] if len(sources) == 1 else None
 
