@@ -35,6 +35,11 @@ class _ToolCall(Struct):
     function: _Function
 
 
+class _ToolChoice(Struct):
+    type: str = "function"
+    function: _Function | None = None
+
+
 class _Message(Struct):
     role: Literal["system", "developer", "user", "assistant", "tool"]
     content: str | list[_Part] | None = None
@@ -63,7 +68,9 @@ class Chat(Struct, kw_only=True):
     stream: bool | None = None
     stream_options: _StreamOptions | None = None
     tools: list[dict[str, Any]] | None = None
-    tool_choice: Literal["auto", "none", "required"] | _ToolCall | None = None
+    tool_choice: Literal["auto", "none", "required"] | _ToolChoice | None = None
+    functions: Any = None  # these two are the older form of the two above
+    function_call: Any = None
     response_format: _ResponseFormat | None = None
     format: Any = None
     user: str | None = None
@@ -75,6 +82,12 @@ class Chat(Struct, kw_only=True):
         """This and `request` raise BadRequestError."""
         if self.format or (self.response_format and self.response_format.type != "text"):
             raise BadRequestError("Structured output is not supported. Give the schema as a tool.")
+        # To ignore them would hand the home a sentence that was meant for the client's functions.
+        if not self.tools and (self.functions or self.function_call):
+            raise BadRequestError("`functions` and `function_call` are not supported. Use `tools` and `tool_choice`.")
+        if isinstance(choice := self.tool_choice, _ToolChoice) and not choice.function:
+            problem = "names no function" if choice.type == "function" else f"of type `{choice.type}` is not supported"
+            raise BadRequestError(f'`tool_choice` {problem}. Use "auto", "none", "required" or a named function.')
         if not self.messages or self.messages[-1].role not in ("user", "tool"):
             raise BadRequestError("The last of `messages` must have the role `user` or `tool`.")
         last = self.messages[-1]
@@ -89,7 +102,7 @@ class Chat(Struct, kw_only=True):
             first = max((i + 1 for i, message in enumerate(self.messages) if message.role != "tool"), default=0)
             results = [json_or_text(message.text) for message in self.messages[first:]]
             return Response(status="answer", text=replies.result(results if results[1:] else results[0]))
-        if self.tools and self.tool_choice == "none":
+        if self.tool_choice == "none":
             return Response(status="declined", reason="unsupported", text=replies.say("no_call"))
         return None
 
@@ -123,7 +136,7 @@ class Chat(Struct, kw_only=True):
 
     def _offered(self) -> list[dict[str, Any]]:
         tools, choice = self.tools or [], self.tool_choice
-        if not isinstance(choice, _ToolCall):
+        if not isinstance(choice, _ToolChoice) or not choice.function:
             return tools
         functions = [tool.get("function", tool) for tool in tools]
         return [f for f in functions if isinstance(f, dict) and f.get("name") == choice.function.name]

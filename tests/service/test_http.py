@@ -228,3 +228,31 @@ def test_what_is_not_configured_is_not_imported():
     code = "import sys, appliance.service, appliance.assistant.assistant; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {"waitress", "appliance.fallback", "appliance.decide.general.decider"}.isdisjoint(loaded)
+
+
+def test_a_chat_that_forbids_calls_moves_nothing_even_without_tools(box):
+    for more in ({}, {"tools": []}):
+        response = box.chat(user("lamp on"), tool_choice="none", **more).appliance
+        assert (response["status"], response["reason"]) == ("declined", "unsupported")
+    assert moved(box) == []
+
+
+def test_forms_of_tool_calling_that_are_not_supported_are_named_and_move_nothing(box):
+    allowed = {"type": "allowed_tools", "allowed_tools": {"mode": "auto", "tools": TOOLS}}
+    for more, cause in [
+        ({"functions": [WEATHER]}, "`functions` and `function_call` are not supported"),
+        ({"function_call": "none"}, "`functions` and `function_call` are not supported"),
+        ({"tools": TOOLS, "tool_choice": allowed}, "`tool_choice` of type `allowed_tools` is not supported"),
+        ({"tools": TOOLS, "tool_choice": {"type": "function"}}, "`tool_choice` names no function"),
+    ]:
+        with pytest.raises(openai.BadRequestError, match=cause):
+            box.chat(user("lamp on"), **more)
+    assert moved(box) == []
+
+
+def test_an_empty_list_of_tools_is_none_as_ollamas_client_means_it(box):
+    sent = []
+    client = ollama.Client(box.url, trust_env=False, event_hooks={"request": [sent.append]})
+    assert client.chat("m", [user("lamp on")]).message.content == "Turned on Lamp."
+    assert json.loads(sent[0].content)["tools"] == []
+    assert box.chat(user("lamp on"), tools=[], functions=[]).appliance["status"] == "done"
