@@ -16,6 +16,7 @@ SCHEMA = {
         "hours": {"type": "array", "items": {"type": "number", "exclusiveMaximum": 24}, "maxItems": 2},
     },
 }
+INTEGER, NUMBER, STRING, NULL = ({"type": name} for name in ("integer", "number", "string", "null"))
 FEED = parse_tool({"name": "feed", "description": "Feed the cat.", "parameters": SCHEMA})
 
 
@@ -77,6 +78,10 @@ def test_what_schema_generators_write(schema, expected):
         ({"type": "array", "items": {"type": "object"}}, "is nested"),
         ({"$ref": "#/$defs/Loop"}, "too many references"),
         ({"$ref": "#/$defs/Absent"}, r"not in \$defs"),
+        ({"enum": [1, 2, "auto"]}, "has values of several types in its enum; they must share one"),
+        ({"type": "array", "prefixItems": [INTEGER, STRING]}, "a tuple of integer and string, and its items must"),
+        ({"type": "array", "prefixItems": [{"type": "object"}]}, "is nested"),
+        ({"type": "array", "prefixItems": [5]}, "is not supported"),
         ({"type": "float"}, "has type 'float'"),
         ("string", "malformed"),
         ({"minimum": "1"}, "minimum"),
@@ -150,3 +155,49 @@ def test_validate_names_the_fault_and_the_parameter(arguments, expected):
 def test_validate_refuses_another_tools_call():
     with pytest.raises(InvalidCallError, match="expected 'feed'"):
         validate(FEED, Call("water", {"grams": 1}))
+
+
+@pytest.mark.parametrize(
+    ("schema", "kind", "enum"),
+    [
+        ({"anyOf": [INTEGER, NUMBER]}, "number", ()),
+        ({"type": ["integer", "number"]}, "number", ()),
+        ({"type": "integer, number"}, "number", ()),
+        ({"type": "number, integer"}, "number", ()),
+        ({"type": "integer, string"}, "string", ()),
+        ({"anyOf": [INTEGER, STRING, NULL]}, "string", ()),
+        ({"type": ["number", "string"]}, "string", ()),
+        ({"type": "array", "items": {"anyOf": [INTEGER, NUMBER]}}, "number", ()),
+        ({"anyOf": [{"enum": ["a"]}, {"const": "b"}]}, "string", ("a", "b")),
+        ({"anyOf": [NUMBER, STRING]}, "number", ()),  # a Decimal
+        # No member holds the others.
+        ({"anyOf": [INTEGER, STRING | {"format": "date"}]}, "integer", ()),
+        ({"anyOf": [INTEGER, NUMBER | {"maximum": 1}]}, "integer", ()),
+        ({"anyOf": [{"enum": [1, 2]}, {"const": "auto"}]}, "integer", (1, 2)),
+        ({"anyOf": [INTEGER, {"$ref": "#/$defs/Absent"}]}, "integer", ()),
+    ],
+)
+def test_a_union_is_the_member_that_holds_the_others(schema, kind, enum):
+    [parameter] = tool_with({"x": schema}).parameters
+    assert (parameter.scalar_type, parameter.enum) == (kind, enum)
+
+
+def test_a_required_parameter_that_takes_null_is_optional():
+    nullable = {"a": {"anyOf": [STRING, NULL]}, "b": {"type": ["integer", "null"]}, "c": {"enum": ["x", None]}}
+    tool = tool_with(nullable | {"d": STRING, "e": {"anyOf": [STRING, NULL]}}, required=list("abcd"))
+    assert [p.name for p in tool.parameters if p.required] == json.loads(tool.schema)["required"] == ["d"]
+    assert [p.name for p in tool.parameters if p.null_if_unsaid] == list("abc")
+
+
+@pytest.mark.parametrize(("second", "minimum"), [(INTEGER | {"minimum": 1}, 1), (INTEGER, None)])
+def test_a_tuple_is_an_array_of_its_length(second, minimum):
+    [pair] = tool_with({"x": {"type": "array", "prefixItems": [INTEGER | {"minimum": 1}, second]}}).parameters
+    assert pair == Parameter("x", "array", items="integer", minimum=minimum, min_items=2, max_items=2)
+
+
+def test_an_exclusive_bound_is_told_as_it_was_given():
+    tool = tool_with({"x": NUMBER | {"exclusiveMinimum": 0, "exclusiveMaximum": 1}})
+    validate(tool, Call("t", {"x": 0.001}))
+    for value, problem in ((0, "must be more than 0, not 0"), (1, "must be less than 1, not 1")):
+        with pytest.raises(InvalidCallError, match=problem):
+            validate(tool, Call("t", {"x": value}))

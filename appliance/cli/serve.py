@@ -1,16 +1,21 @@
 """`appliance run`."""
 
+import logging
 import signal
 import sys
 import time
 
 from appliance.cli.model import find_or_build
-from appliance.config import Config
+from appliance.config import Config, find_warnings
 from appliance.service import Service, StartError
+
+log = logging.getLogger(__name__)
 
 
 def run(config: Config, *, may_build: bool) -> int:
     """Once started, it ends only by an exception: SIGTERM and Ctrl-C raise KeyboardInterrupt."""
+    for warning in find_warnings(config):
+        log.warning("%s", warning)
     with Service(config) as service:
         try:
             service.start_with_model(find_or_build(config.model, may_build=may_build))

@@ -4,7 +4,7 @@ import os
 from importlib import resources
 from pathlib import Path
 
-from appliance.config import Config, ConfigError
+from appliance.config import Config, ConfigError, find_warnings
 
 
 def init(path: Path) -> int:
@@ -39,4 +39,6 @@ def check(config: Config, path: Path | None) -> int:
     print(f"HTTP APIs: {f'on {config.http.host}:{config.http.port}' if config.http else 'off'}")
     print(f"Fallback: {config.fallback.url.partition('?')[0] if config.fallback else 'off'}")
     print(f"Journal: {f'in {config.state_dir}' if config.journal.enabled else 'off'}")
+    for warning in find_warnings(config):
+        print(f"Warning: {warning}")
     return 0

@@ -22,12 +22,14 @@ from appliance.config.tables import (
     is_loopback,
 )
 from appliance.config.tools import ExampleConfig, ToolConfig
-from appliance.config.topics import is_topic, is_topic_filter
+from appliance.config.topics import OWN_TOPICS, is_topic, is_topic_filter
+from appliance.config.warnings import find_warnings
 
 __all__ = [
-    "AreaConfig", "Config", "ConfigError", "DeviceConfig", "DiscoveryConfig", "ExampleConfig", "FallbackConfig",
-    "HttpConfig", "JournalConfig", "ModelConfig", "MqttConfig", "OverrideConfig", "RoutineConfig", "SafetyConfig",
-    "ToolConfig", "is_loopback", "is_topic", "is_topic_filter", "load", "parse", "suggestion",
+    "OWN_TOPICS", "AreaConfig", "Config", "ConfigError", "DeviceConfig", "DiscoveryConfig", "ExampleConfig",
+    "FallbackConfig", "HttpConfig", "JournalConfig", "ModelConfig", "MqttConfig", "OverrideConfig", "RoutineConfig",
+    "SafetyConfig", "ToolConfig", "find_warnings", "is_loopback", "is_topic", "is_topic_filter", "load", "parse",
+    "suggestion",
 ]  # fmt: skip
 
 

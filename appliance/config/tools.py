@@ -67,7 +67,8 @@ class ToolConfig(Table, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def tool(self) -> Tool:
-        return parse_tool({"name": self.name, "description": self.description, "parameters": self.parameters})
+        definition = {"name": self.name, "description": self.description, "parameters": self.parameters}
+        return parse_tool(definition, is_owners=True)
 
     def with_defaults(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         return {p.name: p.default for p in self.tool.parameters if p.default is not None} | dict(arguments)
@@ -84,13 +85,15 @@ class ToolConfig(Table, frozen=True, kw_only=True, dict=True):
 
     def may_use_topic(self, topic: str) -> bool:
         """Whether some call, or its result, would go there."""
+        return any(self.may_become(template, topic) for template in (self.topic, self.result_topic) if template)
+
+    def may_become(self, template: str, topic: str) -> bool:
         enums = {parameter.name: parameter.enum for parameter in self.tool.parameters}
 
         def values(name: str) -> str:
             return "|".join(re.escape(templates.plain(value)) for value in enums[name]) or r"-?\d+"
 
-        own = filter(None, (self.topic, self.result_topic))
-        return any(re.fullmatch(templates.pattern(template, values), topic) for template in own)
+        return bool(re.fullmatch(templates.pattern(template, values), topic))
 
     def _check_topic(self, key: str, template: str) -> None:
         require_topic(key, template)

@@ -1,6 +1,8 @@
-"""What MQTT allows as a topic."""
+"""What MQTT allows as a topic, and which are the service's own."""
 
 import re
+
+OWN_TOPICS = ("request", "response", "progress", "event", "status", "home", "info")  # under the prefix
 
 # A broker drops a client that sends a topic with a control character, a non-character or too many levels.
 _NONCHARACTERS = "".join(chr(plane << 16 | low) for plane in range(17) for low in (0xFFFE, 0xFFFF))

@@ -150,9 +150,9 @@ class Chat(Struct, kw_only=True):
                 function = message.tool_calls[0].function
                 given = function.arguments
                 arguments = json_or_text(given) if isinstance(given, str) else given
-                past[-1] = Exchange(
-                    past[-1].text, Call(function.name, arguments if isinstance(arguments, dict) else {})
-                )
+                pairs = arguments.items() if isinstance(arguments, dict) else ()
+                said = {name: value for name, value in pairs if value is not None}  # the model never writes a null
+                past[-1] = Exchange(past[-1].text, Call(function.name, said))
             elif past and message.role == "tool" and past[-1].result is None:
                 past[-1] = Exchange(past[-1].text, past[-1].call, json_or_text(message.text))
         return tuple(past[-MAX_EXCHANGES:])

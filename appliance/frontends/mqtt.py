@@ -11,7 +11,8 @@ import msgspec
 
 from appliance.assistant.messages import Event, Request, Response
 from appliance.broker import Broker, Incoming
-from appliance.config import Config, is_topic
+from appliance.config import OWN_TOPICS, Config, find_warnings, is_topic
+from appliance.frontends.client_calls import OfferedTools, for_client
 from appliance.frontends.redelivery import RecentResponses
 from appliance.frontends.requests import read_request
 from appliance.frontends.worker import MAX_WAITING, Job, Worker, error_response
@@ -19,7 +20,6 @@ from appliance.home.home import Layout
 
 log = logging.getLogger(__name__)
 
-OWN_TOPICS = ("request", "response", "progress", "event", "status", "home", "info")
 ONLINE, OFFLINE = "online", "offline"
 
 
@@ -34,6 +34,9 @@ class MqttFrontend:
         self._worker = worker
         self._is_device_topic = is_device_topic
         self._tools = config.tools
+        self._language = config.language
+        self._offered = OfferedTools()
+        self._config_warnings = find_warnings(config)
         self._topics = {name: f"{config.mqtt.prefix}/{name}" for name in OWN_TOPICS}
         self._discovery_prefixes = (f"{config.discovery.prefix}/", "tasmota/discovery/")
         self._started = datetime.now(UTC).isoformat(timespec="seconds")
@@ -51,6 +54,7 @@ class MqttFrontend:
         self._describe("home", {"devices": devices, "tools": [tool.name for tool in self._tools]})
 
     def publish_info(self, version: str, model: str, warnings: list[str]) -> None:
+        warnings = [*self._config_warnings, *warnings]
         self._describe("info", {"version": version, "model": model, "started": self._started, "warnings": warnings})
 
     def publish_event(self, event: Event) -> None:
@@ -108,7 +112,10 @@ class MqttFrontend:
         def is_connected() -> bool:
             return self._broker.connected and self._broker.connections == connection
 
-        self._worker.submit(Job(request, finish, progress, is_connected))
+        def answer(response: Response, handled: bool) -> None:
+            finish(for_client(self._offered.restore(request, response), response, self._language), handled)
+
+        self._worker.submit(Job(request, answer, progress, is_connected))
 
     def _respond(self, payload: bytes, address: _ReturnAddress, handled: bool) -> None:
         # QoS 1 keeps a response behind its commands. A refusal has none, and at QoS 0 a flood of them fills no queue.

@@ -11,6 +11,7 @@ from http.client import HTTPConnection
 
 import ollama
 import openai
+import pydantic
 import pytest
 from mqtt_helpers import eventually
 from owner_config import WEATHER
@@ -256,3 +257,28 @@ def test_an_empty_list_of_tools_is_none_as_ollamas_client_means_it(box):
     assert client.chat("m", [user("lamp on")]).message.content == "Turned on Lamp."
     assert json.loads(sent[0].content)["tools"] == []
     assert box.chat(user("lamp on"), tools=[], functions=[]).appliance["status"] == "done"
+
+
+def test_openais_parse_takes_a_call_with_optional_fields_unsaid(box):
+    class Weather(pydantic.BaseModel):
+        city: str
+        unit: str | None = None
+        days: int | None = None
+        hourly: bool | None = None
+
+    tools, said = [openai.pydantic_function_tool(Weather)], user("Weather city=Oslo days=3")
+    message = box.openai.chat.completions.parse(model="m", messages=[said], tools=tools).choices[0].message
+    [call] = message.tool_calls
+    assert call.function.parsed_arguments == Weather(city="Oslo", days=3)
+    assert json.loads(call.function.arguments) == {"city": "Oslo", "unit": None, "days": 3, "hourly": None}
+    box.chat(said, message, user("Weather city=Bergen"), tools=tools)
+    assert box.tools.asked[-1]["history"][0].call.arguments == {"city": "Oslo", "days": 3}
+
+
+def test_ollamas_client_may_give_a_union(box):
+    def pay(amount: int | float):
+        """Pay an amount."""
+
+    [call] = box.ollama.chat("m", [user("pay amount=12")], tools=[pay]).message.tool_calls
+    assert call.function.arguments == {"amount": 12}
+    assert box.tools.asked[-1]["tools"][0].parameters[0].type == "number"
