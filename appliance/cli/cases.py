@@ -24,12 +24,15 @@ Reason = Literal[
 class Case(Table, frozen=True, kw_only=True):
     say: Sentence | Sentences  # several are the turns of one conversation
     area: Name | None = None
-    commands: dict[str, dict[str, Any] | str] = field(default_factory=dict)  # by a device's id or a tool's name
+    commands: dict[str, Any] = field(default_factory=dict)  # a table or a text, by a device's id or a tool's name
     status: Status | None = None  # this and the rest are of the last turn
     reason: Reason | None = None
     reply: str | None = None  # a part of it
 
     def __post_init__(self) -> None:
+        for name, payload in self.commands.items():  # checked here, since msgspec would not name the key
+            if not isinstance(payload, dict | str):
+                raise ValueError(f"`commands.{name}` must be a table of keys, or the whole payload as text in quotes")
         if not (self.commands or self.status or self.reason or self.reply):
             raise ValueError("say what should happen, with `commands`, `status`, `reason` or `reply`")
         if self.status == "done" and not self.commands:

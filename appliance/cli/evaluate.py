@@ -22,8 +22,9 @@ from appliance.assistant.trace import ToolDecider
 from appliance.assistant.turn import Decider
 from appliance.broker import Broker
 from appliance.cli.cases import Case, Verdict, check_names, judge, read_cases
+from appliance.cli.hints import find_hopeless, hints
 from appliance.cli.model import find_or_build
-from appliance.cli.terminal import printable
+from appliance.cli.terminal import model_output, printable
 from appliance.config import Config, ConfigError
 from appliance.devices.registry import Registry
 from appliance.home.device import Actuator, Command, Device, Message
@@ -72,6 +73,8 @@ def run(config: Config, arguments: argparse.Namespace) -> int:
         except ConfigError as error:
             print(f"appliance: {error}", file=sys.stderr)
             return 2
+        for warning in find_hopeless(cases, config.tools):
+            print(printable(f"Warning: {arguments.cases}: {warning}"), file=sys.stderr)
         if arguments.check:
             print(*(printable(f"{' / '.join(case.turns)}  ->  {case.expected}") for case in cases), sep="\n")
             return 0
@@ -149,9 +152,11 @@ def _explained(case: Case, verdict: Verdict, entries: list[Entry]) -> Iterator[s
     yield f"{verdict.upper()}: expected {case.expected}"
     for entry in entries:
         yield f"> {entry.text}"
-        yield from (f"  model  {reading.output}{'  [malformed]' * reading.malformed}" for reading in entry.readings)
+        for reading in entry.readings:
+            yield f"  model  {model_output(reading.output)}{'  [malformed]' * reading.malformed}"
         yield from (f"  mqtt   {message.device} {message.payload}" for message in entry.commands)
         yield f"  reply  {entry.reply}  [{entry.outcome}]"
+    yield from (f"  hint   {hint}" for hint in hints(case, [m for entry in entries for m in entry.commands]))
 
 
 def _share(count: int, total: int) -> str:

@@ -8,7 +8,7 @@ from collections import Counter
 import msgspec
 
 from appliance.assistant.journal import Entry, Journal
-from appliance.cli.terminal import print_table, printable
+from appliance.cli.terminal import model_output, print_table, printable
 from appliance.config import Config
 
 _HINTS = {
@@ -53,7 +53,7 @@ def _described(entry: Entry) -> str:
     lines = [f"{entry.at.astimezone():%Y-%m-%d %H:%M:%S}  {entry.text}"]
     for reading in entry.readings:
         flags = ", repaired" * reading.repaired + ", malformed" * reading.malformed
-        output = reading.output.replace("\n", "  then  ") or "(no call)"
+        output = model_output(reading.output)
         lines.append(f"  model  {output}  [{reading.by}, {reading.confidence:.2f}, {reading.ms:.0f} ms{flags}]")
     lines += [f"  call   {msgspec.json.encode(call).decode()}" for call in entry.calls]
     lines += [f"  mqtt   {message.topic} {message.payload}" for message in entry.commands]

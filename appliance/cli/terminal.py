@@ -22,5 +22,10 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else "?" for character in text)
 
 
+def model_output(output: str) -> str:
+    """A repaired output has a line for each attempt."""
+    return output.replace("\n", "  then  ") or "(no call)"
+
+
 def _width(text: str) -> int:
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)

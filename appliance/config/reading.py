@@ -16,6 +16,10 @@ Name = Annotated[str, Meta(pattern=r"\S", max_length=200)]
 Sentence = Annotated[str, Meta(pattern=r"\S", max_length=500)]
 Sentences = Annotated[tuple[Sentence, ...], Meta(min_length=1)]
 Root = TypeVar("Root", bound="Table")
+_TYPE_WORDS = {
+    "str": "text in quotes", "int": "a whole number", "float": "a number", "bool": "true or false",
+    "object": "a table", "array": "a list",
+}  # fmt: skip
 
 
 class ConfigError(Exception):
@@ -114,8 +118,13 @@ def _explain(message: str, tables: dict[str, Any], root: type[Table]) -> str:
         cause = "must not be blank"
     else:
         cause = cause.replace("Object missing required field", "missing key").replace("Expected", "expected")
-        cause = cause.replace(" | null", "").replace("`object`", "`table`").replace("`str`", "text in quotes")
+        if cause.startswith("expected"):
+            cause = re.sub(r"`([a-z |]+)`", _in_words, cause)
     return f"{where}{entry}: {cause}" if where else cause
+
+
+def _in_words(types: re.Match[str]) -> str:
+    return " or ".join(_TYPE_WORDS.get(name, f"a {name}") for name in types[1].split(" | ") if name != "null")
 
 
 def _explain_unknown_key(table: dict[str, Any], expected: inspect.StructType, root: type[Table]) -> str:

@@ -16,6 +16,7 @@ SCRIPT = {
     "unlock": [on("door", "unlock")],
     "locked?": [on("door", "get_state")],
     "garbled": Decision([Intent(verb="decline", reason="unsupported")], 0.1, '[{"name":"tur', malformed=True),
+    "twice": Decision([on("lamp")], 1.0, "first\nsecond"),
 }
 LAMP_ON = 'commands.lamp.state = "ON"'
 
@@ -83,7 +84,8 @@ def test_failures_are_shown_and_counted_by_kind(score, mosquitto):
         ('say = "x"\nstatus = "done"', "`done` needs `commands`"),
         (f'say = ["x", " "]\n{LAMP_ON}', "cases[0].say[1]: must not be blank"),
         ('say = "x"\ncommands.lam = {}', "`lam` is no device's id or tool's name; did you mean `lamp`?"),
-        ('say = "x"\ncommands.lamp = 5', "cases[0].commands"),
+        ('say = "x"\ncommands.lamp = 5', "cases[0]: `commands.lamp` must be a table of keys, or the whole payload"),
+        ('say = 5\nreply = "x"', "cases[0].say: expected text in quotes or a list, got a whole number"),
         (f'say = "x"\narea = "Attic"\n{LAMP_ON}', "no area 'Attic'"),
         ("say = x", "not valid TOML"),
     ],
@@ -91,3 +93,24 @@ def test_failures_are_shown_and_counted_by_kind(score, mosquitto):
 def test_a_wrong_file_is_named(score, case, message):
     status, printed = score(case)
     assert status == 2 and "cases.toml: " in printed and message in printed
+
+
+def test_a_repaired_output_is_joined_as_in_the_journal(score):
+    assert "model first then second" in score('say = "twice"\nstatus = "declined"')[1]
+
+
+def test_a_table_for_a_text_payload_is_warned_of_before_any_case_runs(score):
+    case = 'say = "feed_cat grams=5"\ncommands.feed_cat = '
+    status, printed = score(case + "{}", case + "{ grams = 5 }", options=["--check"])
+    assert status == 0 and printed.count("Warning") == 1
+    assert "cases[1].commands: `feed_cat` sends text" in printed and 'in the form "FEED {grams}"' in printed
+
+
+def test_a_payload_that_is_expected_in_the_wrong_form_gets_a_hint(score):
+    status, printed = score(
+        'say = "feed_cat grams=5"\ncommands.feed_cat.grams = 5',
+        'say = "lamp on"\ncommands.lamp = \'{ "state" : "ON" }\'',
+        'say = "lamp on"\ncommands.lamp.state = "OFF"',
+    )
+    assert status == 1 and printed.count(" hint ") == 2
+    assert "hint `feed_cat` sends text" in printed and "hint `lamp` got that JSON with other spacing" in printed
