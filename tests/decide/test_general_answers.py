@@ -122,3 +122,25 @@ def test_a_revision_has_only_the_tools_parameters_in_their_types(words, tool, is
     types = {parameter.name: int if parameter.type == "integer" else str for parameter in tool.parameters}
     found = revised(tool, known, asked, Said(" ".join(words), TODAY)) or {}
     assert all(type(value) is types[name] for name, value in found.items())
+
+
+@pytest.mark.parametrize(
+    ("reply", "changes"),
+    [
+        ("without sugar", {"sugar": False}),
+        ("no sugar please", {"sugar": False}),
+        ("yes, with sugar", {"sugar": True}),
+        ("a latte with extra shot", {"drink": "latte", "extra_shot": True}),
+        ("no, sugar", None),
+        ("not with sugar", None),
+        ("with sugarcane", None),
+    ],
+)
+def test_a_flag_is_changed_by_its_name(reply, changes):
+    tool = Tool("brew", parameters=(DRINK, Parameter("sugar", "boolean"), Parameter("extra_shot", "boolean")))
+    assert revised(tool, {"drink": "espresso"}, None, Said(reply, TODAY)) == changes
+
+
+@pytest.mark.parametrize(("reply", "day"), [("the 15th", "2031-02-15"), ("30号", "2031-01-30"), ("the 45th", None)])
+def test_a_bare_day_of_the_month_answers_for_a_date(reply, day):
+    assert read_value(DAY, Said(reply, TODAY)) == day

@@ -109,3 +109,10 @@ def test_a_question_about_the_gate_does_not_open_it(decider):
     texts = "打开大门", "大门开着吗"
     outcomes = [decider.decide(text, OTHERS[:1], today=TODAY, must_call=True).outcome for text in texts]
     assert outcomes == ["call", "unsure"]
+
+
+def test_two_texts_are_never_called_in_each_others_place(decider):
+    front, back = Parameter("front_text", "string", True, "Words on the front"), Parameter("back_text", "string")
+    tool = Tool("engrave_tag", "Engrave a two-sided tag.", (front, back))
+    decision = decider.decide('Put "Scan my chip" on the back and "Biscuit" on the front', [tool], today=TODAY)
+    assert decision.call.arguments == {"front_text": "Biscuit", "back_text": "Scan my chip"}

@@ -7,10 +7,11 @@ from appliance.decide.general import days
 from appliance.decide.general.choices import said_choices
 from appliance.decide.general.clock_forms import on_own_clock
 from appliance.decide.general.dimensions import dimension_of
-from appliance.decide.general.numbers import Number
+from appliance.decide.general.numbers import Number, takes_amount
 from appliance.decide.general.said import Said
 from appliance.decide.general.sets import said_set, value_of
 from appliance.decide.general.words import stems
+from appliance.language.dates import find_dates
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter
 
@@ -22,6 +23,7 @@ _GIVING_UP = re.compile(
     r"|skip it|nobody|no one|(?:i )?(?:don't|do not) know|no idea|not sure)"
     r"|我?(?:算了|取消|不知道|不清楚|没事了?)[吧了]?"
 )
+_BARE_DAY = re.compile(r"(?:the )?(\d\d?)(?:st|nd|rd|th)|(\d\d?) ?[号日]", re.ASCII)
 EDGES = " .,!?。"
 _SPARE_WORDS = 2  # beside the value: "make it 20 grams" answers, and "set a timer for 20 minutes now" does not
 _LIKELY_ANSWER = 0.5
@@ -45,6 +47,11 @@ def is_no_answer(parameter: Parameter, answer: Said) -> bool:
     return bool(not text or yes_or_no or _GIVING_UP.fullmatch(text))
 
 
+def has_no_fitting_number(parameter: Parameter, answer: Said) -> bool:
+    """As "2.5" and "2 litres" for whole minutes. The model would cut such a number to fit."""
+    return takes_amount(parameter) and bool(answer.numbers) and not any(n.values(parameter) for n in answer.numbers)
+
+
 def read_yes_or_no(answer: Said) -> bool | None:
     text = answer.text.strip(EDGES)
     return True if _YES.fullmatch(text) else False if _NO.fullmatch(text) else None
@@ -58,6 +65,11 @@ def read_value(parameter: Parameter, answer: Said) -> Any | None:
     found: list[tuple[Any, str]] = []  # each value, and its words
     if parameter.type == "string" and days.takes_date(parameter):
         found = [(days.write_date(parameter, day.day), text[day.start : day.end]) for day in answer.dates]
+        if bare := _BARE_DAY.fullmatch(text):  # only the question makes a date of it
+            found = [
+                (days.write_date(parameter, day.day), text)
+                for day in find_dates(f"on the {bare[1] or bare[2]}th", answer.today)
+            ]
     elif whole := said_set(parameter, answer):
         found = [(value_of(parameter, whole), text[whole.start : whole.end])]
     elif parameter.type != "array":

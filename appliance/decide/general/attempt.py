@@ -105,6 +105,12 @@ class Attempt:
             return self._try_others(draft, others)
         return self._extend(draft) if draft.is_whole else self._fill(draft)
 
+    def lead(self, own: Call, other: Call) -> float:
+        """How much rather the model would begin with one call's arguments than with the other's, in log-odds."""
+        prompt = self._context + self._template.ask(self._request)
+        # Both go on, as a call with further arguments would.
+        return self._writer.lead(prompt, *(f'{call_text(call)[:-2]}, "' for call in (own, other)))
+
     def _fill(self, draft: Draft) -> Draft:
         """Makes the model write a required value that it left out. That stands only if it was said."""
         skipped = [p for p in draft.tool.parameters if p.required and not draft.written.span(p.name)[1]]

@@ -22,6 +22,7 @@ from appliance.decide.general.notes import with_notes
 from appliance.decide.general.plain_answers import is_plain
 from appliance.decide.general.prompt import write_prompt
 from appliance.decide.general.revisions import is_whole_request, revised
+from appliance.decide.general.roles import with_roles_tested
 from appliance.decide.general.said import Said
 from appliance.decide.general.shortlist import CLEAR_LEAD, contenders, is_foreign, match_scores, named_tool, tool_terms
 from appliance.decide.general.template import CALL_CLOSING, CALL_OPENING, Template, TunedTemplate
@@ -100,6 +101,8 @@ class ToolDecider:
         evidence = -math.inf if not draft else math.inf if is_trusted else weigh(willingness, draft, said, examples)
         if draft and evidence >= CALL_EVIDENCE:
             draft = attempt.repair(draft, prompt.tools)
+            if self._writer.is_tuned:
+                draft = with_roles_tested(draft, said, attempt, partial(self._attempt_with, said, history, examples))
             return self._decision(draft, said, willingness, examples, partial(agreement, attempt, draft, prompt.tools))
         if draft and draft.is_whole:
             unsure = self._decision(replace(draft, doubtful=True), said, willingness, examples)
@@ -138,7 +141,7 @@ class ToolDecider:
             return None
         if not parameter:
             return replace(pending, outcome="call") if pending.outcome == "unsure" and is_yes(answer) else None
-        if answers.is_no_answer(parameter, said):
+        if answers.is_no_answer(parameter, said) or answers.has_no_fitting_number(parameter, said):
             return None
         known = {name: value for name, value in pending.call.arguments.items() if name != parameter.name}
         if (value := answers.read_value(parameter, said)) is not None:
@@ -160,6 +163,11 @@ class ToolDecider:
         added = {name: value for name, value in draft.arguments.items() if name not in known}
         is_clear = parameter.type != "boolean" and is_plain(tool, added, said)  # code reads a clear yes or no
         return _answered(replace(pending, output=draft.written.text), tool, draft.arguments, said, is_clear=is_clear)
+
+    def _attempt_with(self, said: Said, history: Sequence[Turn], examples: Examples, tool: Tool) -> Attempt | None:
+        template, limit = self._template, self._writer.context
+        prompt = write_prompt(template, limit, said, [tool], order=[tool], history=history, examples=examples)
+        return Attempt(self._writer, template, prompt.context, prompt.request, said) if prompt else None
 
     def _decision(
         self, draft: Draft, said: Said, willingness: float, examples: Examples, recount: _Recount | None = None

@@ -16,7 +16,7 @@ from appliance.decide.general.mentions import Mention
 from appliance.decide.general.numbers import Number, takes_amount
 from appliance.decide.general.plain_answers import is_plain
 from appliance.decide.general.said import Said
-from appliance.decide.general.words import parameter_stems, stems, terms
+from appliance.decide.general.words import name_words, parameter_stems, stems, terms
 from appliance.language.text import is_chinese
 from appliance.tools import Parameter, Tool
 
@@ -56,6 +56,7 @@ def is_whole_request(tool: Tool, values: dict[str, Any], said: Said) -> bool:
 
 def _find(tool: Tool, arguments: dict[str, Any], asked: Parameter | None, said: Said) -> list[_Given]:
     found = [*_choices(tool, asked, said), *_days(tool, arguments, asked, said), *_times(tool, arguments, said)]
+    found += _flags(tool, said)
     for number in said.numbers:
         is_taken = any(given.mention.start < number.end and number.start < given.mention.end for given in found)
         if not is_taken and (parameter := _taker(number, tool, asked, found, said)):
@@ -77,6 +78,16 @@ def _choices(tool: Tool, asked: Parameter | None, said: Said) -> Iterator[_Given
             match = re.fullmatch(rf"(?:the |就?要?)(?:{words})(?: one|个吧?)?\W*", said.text)
             if match and place < len(asked.enum):
                 yield _Given(asked, Mention(said.text, *match.span(), asked.enum[place]))
+
+
+def _flags(tool: Tool, said: Said) -> Iterator[_Given]:
+    """As in "with sugar" and "no sugar"."""
+    for parameter in (p for p in tool.parameters if p.type == "boolean"):
+        name = re.escape(" ".join(name_words(parameter.name)) or parameter.name)
+        if match := re.search(
+            rf"(?:(?P<off>\b(?:without|no) |不[加要])|\bwith |[加要])(?:the )?{name}(?![a-z])", said.text
+        ):
+            yield _Given(parameter, Mention(said.text, *match.span(), not match["off"]))
 
 
 def _days(tool: Tool, arguments: dict[str, Any], asked: Parameter | None, said: Said) -> Iterator[_Given]:

@@ -142,6 +142,17 @@ class Writer:
                 model.rewind(model.length - len(guess))
                 unfed = [token]
 
+    def lead(self, prompt: list[int], own: str, other: str) -> float:
+        """The log-odds of one call over another, at the token where they part. Infinite if that is out of reach."""
+        first, second = (self._model.tokenizer.encode(text) for text in (own, other))
+        shared = next((index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), None)
+        tokens = prompt + self._template.call_opening + first[:shared]
+        if shared is None or len(tokens) > self.context:
+            return math.inf
+        hidden = self._model.prefill(self._adapter, tokens)
+        mine, theirs = self._model.logits(hidden, np.array([first[shared], second[shared]]))
+        return float(mine - theirs)
+
     def write_freely(self, limit: int = MAX_OUTPUT_TOKENS, *, until: str, english: bool = False) -> str:
         """With no mask, up to `until` or the end of the turn. `english` keeps to common ASCII tokens."""
         model, hidden, output = self._model, self._hidden, b""
