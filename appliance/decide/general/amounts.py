@@ -6,7 +6,7 @@ from typing import Any
 
 from appliance.decide.general.dimensions import dimension_of
 from appliance.decide.general.leftovers import unused_numbers
-from appliance.decide.general.numbers import Number, filled_amounts, time_units
+from appliance.decide.general.numbers import ANY_AMOUNT, Number, filled_amounts, time_units
 from appliance.decide.general.said import Said
 from appliance.decide.general.units import PHYSICAL_UNIT, converted, is_other_unit, names_unit
 from appliance.decide.general.verbs import acting_verb, is_look_up
@@ -14,7 +14,6 @@ from appliance.decide.general.words import name_words, parameter_stems, stems
 from appliance.language.text import split_words
 from appliance.tools import Parameter, Tool
 
-_ANY_AMOUNT = Parameter("", "number")
 _BEFORE_A_NAME = re.compile(r"\b(?:zone|room|tank|bay|line|channel|floor|number|mark|program|programme|mode) $")
 _BEFORE_A_MOMENT = re.compile(r"\b(?:at|until|till) $")
 _COUNTER = re.compile(r"[次遍条只粒颗号区人]| people\b")
@@ -44,7 +43,7 @@ def in_own_unit(parameter: Parameter, value: float, arguments: dict[str, Any], s
     units = time_units(parameter)
     if len(units) > 1 or any(number.gives(parameter, value) for number in said.numbers):
         return value
-    sources = [n for n in said.numbers if n.unit == "seconds" and n.gives(_ANY_AMOUNT, value)]
+    sources = [n for n in said.numbers if n.unit == "seconds" and n.gives(ANY_AMOUNT, value)]
     return sources[0].value / units[0] if len(sources) == 1 else value
 
 
@@ -67,7 +66,7 @@ def drops_a_part(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
 
 def is_another_measure(parameter: Parameter, value: float, said: Said) -> bool:
     """Whether the value was said only of something else: the 45 of "45 minutes", for `celsius`."""
-    copied = [number for number in said.numbers if value in number.values(_ANY_AMOUNT)]
+    copied = [number for number in said.numbers if value in number.values(ANY_AMOUNT)]
     is_given = any(number.gives(parameter, value) for number in said.numbers)
     return not is_given and any(number.measures_another_thing(parameter) for number in copied)
 

@@ -15,7 +15,7 @@ _AS_BEFORE = re.compile(
 
 def carried_over(tool: Tool, arguments: dict[str, Any], said: Said) -> dict[str, Any]:
     """The last call's optional settings that "the same for zone 3" lacks. Its texts may be about the last thing."""
-    last = said.last_call
+    last = said.history[-1].call if said.history else None
     if not last or last.name != tool.name or not _AS_BEFORE.search(said.text):
         return {}
     settings = (p for p in tool.parameters if not p.required and (p.enum or p.scalar_type != "string"))

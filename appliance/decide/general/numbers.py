@@ -14,6 +14,7 @@ from appliance.decide.general.words import REMEMBERED, parameter_stems, stems
 from appliance.language.quantities import Unit
 from appliance.tools import Parameter, Scalar, Tool
 
+ANY_AMOUNT = Parameter("", "number")
 DIGITS = re.compile(r"\d{1,30}(?:\.\d+)?", re.ASCII)
 _OF_MONEY = stems("dollar euro usd price budget cost salary")
 _IN_THOUSANDS = stems("thousands")

@@ -43,7 +43,7 @@ class Said:
     def __init__(self, request: str, today: date, history: Sequence[Turn] = ()) -> None:
         self.request, self.today = request, today
         self.text = fold(_MEGAOHM.sub("megaohm", _POWER.sub("^", request))).text
-        self.last_call = history[-1].call if history else None
+        self.history = history
         self.split = split_words(self.text)
         self.dates = find_dates(self.text, today)
         self.periods = find_periods(self.text, today)

@@ -15,6 +15,7 @@ from appliance.decide.general.flags import keeps_refused_flag
 from appliance.decide.general.follow_ups import carried_over
 from appliance.decide.general.iso_codes import doubles_a_code
 from appliance.decide.general.labels import sets_unlisted_code
+from appliance.decide.general.misfits import picks_another_number, rounds_a_number
 from appliance.decide.general.opposites import compares_the_other_way, leaves_out_what_was_asked
 from appliance.decide.general.parties import whole_parties
 from appliance.decide.general.paths import drops_a_folder, drops_a_port, invents_a_host
@@ -24,6 +25,7 @@ from appliance.decide.general.places import misplaces_a_town
 from appliance.decide.general.ranges import filled_ranges
 from appliance.decide.general.rehearsals import rehearsal_flags
 from appliance.decide.general.replacements import replacements
+from appliance.decide.general.results import amounts_as_before, borrows_an_amount, takes_another_field
 from appliance.decide.general.rivals import acts_on_one_of_two, picks_against_words
 from appliance.decide.general.runs import misreads_a_run
 from appliance.decide.general.said import Said
@@ -43,11 +45,21 @@ from appliance.decide.general.swaps import holds_anothers_number, misplaces_a_du
 from appliance.decide.general.switches import switches_the_other_way
 from appliance.tools import Call, InvalidCallError, Tool, validate
 
-_CHOICES = (carried_over, rehearsal_flags, filled_ranges, whole_parties, circle_amounts, replacements)
+_CHOICES = (
+    carried_over,
+    amounts_as_before,
+    rehearsal_flags,
+    filled_ranges,
+    whole_parties,
+    circle_amounts,
+    replacements,
+)
 _DOUBTS = (
     ignores_correction,
     is_taken_back,
     keeps_a_piece,
+    rounds_a_number,
+    picks_another_number,
     misreads_a_run,
     keeps_other_unit,
     drops_a_part,
@@ -80,6 +92,8 @@ _DOUBTS = (
     skips_an_item,
     doubles_a_code,
     misplaces_a_town,
+    borrows_an_amount,
+    takes_another_field,
 )
 
 
