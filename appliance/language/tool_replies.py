@@ -75,7 +75,10 @@ class ToolReplies:
 
     def _range(self, parameter: Parameter) -> str:
         low, high = parameter.minimum, parameter.maximum
-        if low is None and high is None:
-            return ""
-        template = "at_most" if low is None else "at_least" if high is None else "between"
-        return self.say(template, low=self.value(low), high=self.value(high))
+        if low is not None and high is not None and parameter.above is None and parameter.below is None:
+            return self.say("between", low=self.value(low), high=self.value(high))
+        ends = (
+            ("at_least", low) if parameter.above is None else ("above", parameter.above),
+            ("at_most", high) if parameter.below is None else ("below", parameter.below),
+        )
+        return self.common.clauses([self.say(name, end=self.value(end)) for name, end in ends if end is not None])

@@ -20,11 +20,11 @@ _LOWEST = rf"{_SETTING}(?:min|minimum|lowest){_NO_BOUND}|[到至成]最[小低�
 
 
 def extreme_wordings(parameter: Parameter) -> Iterator[tuple[str, float]]:
-    """Patterns with their amounts. A range from 0 has no lowest level, since 0 may be off."""
+    """Patterns with their amounts. A range from 0 has no lowest level, since 0 may be off. Nor has an open end."""
     is_share = dimension_of(parameter) == "share" or "百分比" in parameter.description
     if not is_share and not _LEVEL_NAME.search(searchable_name(parameter.name)):
         return
-    if highest := parameter.maximum or (100 if is_share else None):
+    if parameter.below is None and (highest := parameter.maximum or (100 if is_share else None)):
         yield _HIGHEST, highest
-    if parameter.minimum and parameter.minimum > 0:
+    if parameter.above is None and parameter.minimum and parameter.minimum > 0:
         yield _LOWEST, parameter.minimum
