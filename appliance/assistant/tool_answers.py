@@ -1,8 +1,10 @@
 """What the turn after a tool's question does with it: gives a value, agrees, gives up, or goes on to something else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from appliance.assistant.doubts import CONFIDENCE_FLOOR
+from appliance.assistant.tool_doubts import speaks_of
 from appliance.assistant.tool_talks import ToolQuestion
 from appliance.assistant.trace import Trace
 from appliance.decide.general.decision import ToolDecision
@@ -10,11 +12,12 @@ from appliance.home.home import Layout
 from appliance.home.intent import Asked, Intent, Target
 from appliance.language.consent import is_yes, opens_with_yes
 from appliance.language.hedges import is_stall, only_rules_out
-from appliance.language.text import is_chinese
+from appliance.language.text import fold, is_chinese, split_words
 from appliance.language.tool_replies import spoken
-from appliance.tools import Parameter
+from appliance.tools import Parameter, Tool
 
 _SWITCHING = ("turn_on", "turn_off")
+_TERSE_WORDS = 3  # or Chinese characters
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,12 @@ class Answer:
     decision: ToolDecision | None  # as it now stands, or None if the user has given up
     is_doubtful: bool = False
     is_confirmed: bool = False
+    is_unread: bool = False
 
 
-def read_answer(text: str, question: ToolQuestion, trace: Trace, layout: Layout, *, is_clients: bool) -> Answer | None:
+def read_answer(
+    text: str, question: ToolQuestion, trace: Trace, layout: Layout, tools: Sequence[Tool], *, is_clients: bool
+) -> Answer | None:
     """None if the text is a new request. While a client's tool is asked about, nothing is a command to the home."""
     pending, parameter = question.decision, question.decision.parameter
     # Values alone are for the open call, though the home would take "for five minutes" as its own.
@@ -53,8 +59,15 @@ def read_answer(text: str, question: ToolQuestion, trace: Trace, layout: Layout,
     if agrees and not (parameter or is_command or "cancel" in verbs):
         return Answer(pending, is_confirmed=True)
     if verbs - {"confirm", "cancel"}:
-        return None
+        # "Mocha" and "a few" try to answer, and some other tool would take them. Once, so that no request is shut out.
+        is_attempt = is_terse(text) and not is_command and not any(speaks_of(text, tool) for tool in tools)
+        return Answer(pending, is_unread=True) if parameter and is_attempt and not question.is_repeated else None
     return Answer(None if "cancel" in verbs else pending)
+
+
+def is_terse(text: str) -> bool:
+    """Whether it is as short as a value, and asks nothing."""
+    return len(split_words(fold(text).text)) <= _TERSE_WORDS and not text.rstrip().endswith(("?", "？"))
 
 
 def _asked(parameter: Parameter | None) -> Asked:

@@ -7,12 +7,14 @@ from appliance.assistant.messages import Exchange
 from appliance.assistant.sayings import saying
 from appliance.config import ToolConfig
 from appliance.decide.general.words import terms
+from appliance.language.consent import is_yes
 from appliance.language.hedges import CONDITION, LATER, NEGATION
 from appliance.language.text import fold, is_chinese
 from appliance.language.tool_replies import spoken
 from appliance.tools import Call, Tool
 
 _TAKES_A_TIME = re.compile(r"\b(?:when|delay|after|date|day|time|start|due)\b|时间|日期|延[时迟]")
+_COUNTED = re.compile(r"\d ?(?:[A-Za-z]+|[一-鿿])")  # a number's last digit, and its unit
 _AGAIN = re.compile(r"\b(?:again|another|more|same|repeat)\b|[再又]|重新|还要")
 
 
@@ -24,13 +26,18 @@ def repeats_unasked(text: str, call: Call, history: Sequence[Exchange]) -> bool:
     return not _AGAIN.search(said) and verb not in said.split()
 
 
+def only_acknowledges(text: str, tool: Tool, last: Call | None) -> bool:
+    """Whether an "ok" would call the tool that has just answered."""
+    return bool(last and last.name == tool.name and is_yes(text) and not speaks_of(text, tool))
+
+
 def is_unprompted(text: str, call: Call, owned: ToolConfig) -> bool:
     """Whether stray words fill a tool that they do not speak of: a bare "60", or any remark as a free text."""
     tool, filled = owned.tool, [p for p in owned.tool.parameters if p.name in call.arguments]
     taught = terms(" ".join(example.text for example in owned.examples))
     if not filled or any(p.enum for p in filled) or speaks_of(text, tool) or not taught.isdisjoint(terms(text)):
         return False
-    if terms(text) <= terms(str(list(call.arguments.values()))):
+    if terms(_COUNTED.sub(" ", text)) <= terms(str(list(call.arguments.values()))):
         return True
     # In another language, no word could be shared.
     return all(p.type == "string" for p in filled) and is_chinese(text) == is_chinese(tool.description)

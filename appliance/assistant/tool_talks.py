@@ -22,6 +22,7 @@ class ToolQuestion:
     is_doubtful: bool  # the call still needs a "yes" once it is complete
     said: str  # the request that led to it
     language: Language
+    is_repeated: bool = False  # after a reply that could not be read
 
 
 @dataclass(frozen=True)

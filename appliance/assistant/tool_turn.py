@@ -7,8 +7,14 @@ from dataclasses import dataclass, replace
 from msgspec import UNSET
 
 from appliance.assistant.messages import ChatRequest, Exchange, Later, Request, Response
-from appliance.assistant.tool_answers import read_answer
-from appliance.assistant.tool_doubts import drops_something, is_unprompted, repeats_unasked, speaks_of
+from appliance.assistant.tool_answers import is_terse, read_answer
+from appliance.assistant.tool_doubts import (
+    drops_something,
+    is_unprompted,
+    only_acknowledges,
+    repeats_unasked,
+    speaks_of,
+)
 from appliance.assistant.tool_talks import Talks, ToolQuestion
 from appliance.assistant.toolbox import Toolbox
 from appliance.assistant.trace import Trace
@@ -51,7 +57,7 @@ class ToolTurn:
             return Response(status="error", reason="bad_request", text=f"The {error}.")
         question = self._talk.question
         is_open = question and self._talk.is_clients and question.decision.tool in tools
-        if is_open and (outcome := self.answer()):
+        if is_open and (outcome := self.answer(tools)):
             return outcome
         history = request.history if isinstance(request, ChatRequest) else self._history()
         decision = self.trace.choose_tool(request.text, tools, history, {}, must_call=self._must_call)
@@ -73,6 +79,8 @@ class ToolTurn:
         if not decision.call or (rival is not None and decision.confidence <= rival):
             return None
         entry = toolbox.by_name[decision.call.name]
+        if only_acknowledges(text, entry.tool, self._last_call()):
+            return None
         is_doubtful = (
             rival is not None
             or drops_something(text, decision.call, entry)
@@ -82,12 +90,13 @@ class ToolTurn:
         )
         return self._settle(decision, text, is_doubtful=is_partial or (is_doubtful and not entry.read_only))
 
-    def answer(self) -> Outcome | None:
-        """Takes the text as the answer to the open question, unless it is a new request."""
+    def answer(self, tools: Sequence[Tool] = ()) -> Outcome | None:
+        """Takes the text as the answer to the open question, unless it is a new request. `tools` are a client's."""
         question, text = self._talk.question, self.request.text
         if not question or (not self._is_clients and self.toolbox.resembles_example(text)):
             return None
-        answer = read_answer(text, question, self.trace, self.layout, is_clients=self._talk.is_clients)
+        tools = tools or self.toolbox.tools
+        answer = read_answer(text, question, self.trace, self.layout, tools, is_clients=self._talk.is_clients)
         if not answer:
             return None
         if not answer.decision:
@@ -98,23 +107,37 @@ class ToolTurn:
             f"{question.said} {text}" if is_changed else question.said,
             is_doubtful=question.is_doubtful or answer.is_doubtful,
             is_confirmed=answer.is_confirmed or (is_changed and self._must_call),
+            is_repeated=answer.is_unread,
         )
 
     def _is_stray_answer(self, decision: ToolDecision) -> bool:
         """Whether what did not pass as an answer comes back as a new request, for a tool that it does not speak of."""
         question, tool = self._talk.question, decision.tool
-        return bool(question and tool and tool == question.decision.tool and not speaks_of(self.request.text, tool))
+        if not question or not tool or speaks_of(self.request.text, tool):
+            return False
+        return tool == question.decision.tool or is_terse(self.request.text)
+
+    def _last_call(self) -> Call | None:
+        """Made, or refused for its range."""
+        question, history = self._talk.question, self._history()
+        return question.decision.call if question else history[-1].call if history else None
 
     def _history(self) -> Sequence[Exchange]:
         return self._talk.history if self._talk.is_clients == self._is_clients else ()
 
     def _settle(
-        self, decision: ToolDecision, said: str, *, is_doubtful: bool, is_confirmed: bool = False
+        self,
+        decision: ToolDecision,
+        said: str,
+        *,
+        is_doubtful: bool,
+        is_confirmed: bool = False,
+        is_repeated: bool = False,
     ) -> Outcome | None:
         call, tool, parameter, replies = decision.call, decision.tool, decision.parameter, self.replies
         if not call or not tool:
             return None
-        question = ToolQuestion(decision, "missing_value", is_doubtful, said, replies.language)
+        question = ToolQuestion(decision, "missing_value", is_doubtful, said, replies.language, is_repeated)
         if parameter and decision.outcome == "out_of_range":
             # Nothing is asked, but "50, then" is what follows.
             self.talks.ask(self._session, replace(question, reason="out_of_range"), is_clients=self._is_clients)

@@ -85,3 +85,9 @@ def test_a_client_that_requires_a_call_gets_no_question_after_the_answer(owner):
     chat = {"session": "s", "tools": [tool], "must_call": True}
     responses = [owner.assistant.handle(ChatRequest(text=text, **chat)) for text in ("feed the cat", "20 as always")]
     assert [response.status for response in responses] == ["question", "call"]
+
+
+@pytest.mark.parametrize("reply", ["2.5", "2 litres", "a few", "一点点"])
+def test_an_answer_that_does_not_fit_keeps_the_question(owner, reply):
+    assert owner.say(FEED, reply, "30") == ["missing_value", "missing_value", "done"]
+    assert owner.sent == ["FEED 30"]

@@ -238,8 +238,9 @@ def test_the_last_call_is_repeated_only_on_request(box):
 
 
 def test_what_is_no_answer_does_not_call_the_same_tool_unasked(box):
-    box.tools.script["some tuna"], box.tools.complete = "feed_cat grams=5", lambda *_, today: None
-    assert [box.say("feed_cat"), box.say("some tuna")] == ["missing_value", "unsure"]
+    box.tools.script["some tuna from the tin"] = "feed_cat grams=5"
+    box.tools.complete = lambda *_, today: None
+    assert [box.say("feed_cat"), box.say("some tuna from the tin")] == ["missing_value", "unsure"]
     assert [box.say("feed_cat"), box.say("feed_cat grams=5")] == ["missing_value", "done"]
 
 
@@ -259,3 +260,31 @@ def test_a_remark_is_not_sent_as_a_free_text_unasked(box, tmp_path):
 def test_a_request_said_twice_does_not_confirm_itself(box):
     box.tools.script["please run pump 2"] = "run_pump zone=2"
     assert [box.say("please run pump 2") for _ in range(2)] == ["confirm", "confirm"]
+
+
+@pytest.mark.parametrize("first", ["feed_cat grams=20", "feed_cat grams=900"])
+def test_an_ok_does_not_call_the_tool_that_has_just_answered(box, first):
+    box.tools.script["ok"] = "feed_cat grams=85"
+    box.say(first)
+    assert box.say("ok") == "fallback"
+    assert ("feeder/feed", "FEED 85") not in box.sent
+
+
+def test_a_terse_reply_gets_the_question_once_more_and_then_only_a_doubtful_call(box):
+    box.tools.script["upper one"] = "read_tank which=north"
+    assert [box.say(text) for text in ("feed_cat", "upper one")] == ["missing_value", "missing_value"]
+    assert len(box.tools.asked) == 1
+    assert (box.say("upper one"), box.sent) == ("unsure", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"), [("why?", "fallback"), ("run_pump zone=2", "confirm"), ("lamp on", "done")]
+)
+def test_a_terse_new_request_is_not_held_back(box, text, outcome):
+    assert [box.say("feed_cat"), box.say(text)] == ["missing_value", outcome]
+
+
+@pytest.mark.parametrize("text", ["15号", "2 scoops"])
+def test_a_bare_number_with_its_unit_is_asked_about(box, text):
+    box.tools.script[text] = "feed_cat grams=15"
+    assert (box.say(text), box.sent) == ("unsure", [])
