@@ -79,9 +79,6 @@ def test_what_schema_generators_write(schema, expected):
         ({"$ref": "#/$defs/Loop"}, "too many references"),
         ({"$ref": "#/$defs/Absent"}, r"not in \$defs"),
         ({"enum": [1, 2, "auto"]}, "has values of several types in its enum; they must share one"),
-        ({"type": "array", "prefixItems": [INTEGER, STRING]}, "a tuple of integer and string, and its items must"),
-        ({"type": "array", "prefixItems": [{"type": "object"}]}, "is nested"),
-        ({"type": "array", "prefixItems": [5]}, "is not supported"),
         ({"type": "float"}, "has type 'float'"),
         ("string", "malformed"),
         ({"minimum": "1"}, "minimum"),
@@ -193,6 +190,11 @@ def test_a_required_parameter_that_takes_null_is_optional():
 def test_a_tuple_is_an_array_of_its_length(second, minimum):
     [pair] = tool_with({"x": {"type": "array", "prefixItems": [INTEGER | {"minimum": 1}, second]}}).parameters
     assert pair == Parameter("x", "array", items="integer", minimum=minimum, min_items=2, max_items=2)
+
+
+@pytest.mark.parametrize("items", [[INTEGER, STRING], [{"type": "object"}], [5], [INTEGER] * 33])
+def test_any_other_tuple_is_a_list_of_texts_and_does_not_spoil_the_request(items):
+    assert tool_with({"x": {"type": "array", "prefixItems": items}}).parameters == (Parameter("x", "array"),)
 
 
 def test_an_exclusive_bound_is_told_as_it_was_given():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from msgspec import UNSET
 
+from appliance.assistant.client_calls import NoDurationError, in_clients_form
 from appliance.assistant.messages import ChatRequest, Exchange, Later, Request, Response
 from appliance.assistant.tool_answers import is_terse, read_answer
 from appliance.assistant.tool_doubts import (
@@ -153,13 +154,13 @@ class ToolTurn:
             is_untimely = is_unsure and owned and drops_something(said, call, owned)
             text = replies.say("unsure_of_time" if is_untimely else reason, call=replies.call(call))
             return self._ask(replace(question, reason=reason), text)
-        return self._carry_out(call, said, decision.confidence)
+        return self._carry_out(tool, call, said, decision.confidence)
 
     def _ask(self, question: ToolQuestion, text: str) -> Response:
         self.talks.ask(self._session, question, is_clients=self._is_clients)
         return Response(status="question", reason=question.reason, text=text, confidence=question.decision.confidence)
 
-    def _carry_out(self, call: Call, said: str, confidence: float) -> Outcome:
+    def _carry_out(self, tool: Tool, call: Call, said: str, confidence: float) -> Outcome:
         def remember(response: Response) -> Response:
             response.confidence = confidence
             if response.status != "error":
@@ -168,8 +169,12 @@ class ToolTurn:
             return response
 
         if self._is_clients:
+            try:
+                calls = [in_clients_form(tool, call)]
+            except NoDurationError:
+                return Response(status="declined", reason="unsupported", text=self.replies.common.say("unsupported"))
             text = self.replies.say("call", call=self.replies.call(call))
-            return remember(Response(status="call", text=text, calls=[call]))
+            return remember(Response(status="call", text=text, calls=calls))
         outcome = self.toolbox.run(call, self.replies, dry_run=self.request.dry_run)
         return remember(outcome) if isinstance(outcome, Response) else lambda: remember(outcome())
 

@@ -19,7 +19,6 @@ from appliance.broker import Broker
 from appliance.config import HttpConfig, is_loopback
 from appliance.frontends import dialects
 from appliance.frontends.chat import Chat, Conversations
-from appliance.frontends.client_calls import for_client
 from appliance.frontends.dialects import Body
 from appliance.frontends.requests import BadRequestError, convert, read_json, read_text
 from appliance.frontends.worker import MAX_WAITING, Job, Worker
@@ -157,8 +156,7 @@ class HttpFrontend:
         finished: queue.SimpleQueue[tuple[Response, bool]] = queue.SimpleQueue()
         job = Job(request, lambda *outcome: finished.put(outcome), lambda _: None, is_connected, needs_broker)
         self._worker.submit(job)
-        response, handled = finished.get()
-        return for_client(request, response, self._language), handled
+        return finished.get()
 
 
 def _names_loopback(host_header: str) -> bool:

@@ -12,7 +12,6 @@ import msgspec
 from appliance.assistant.messages import Event, Request, Response
 from appliance.broker import Broker, Incoming
 from appliance.config import OWN_TOPICS, Config, find_warnings, is_topic
-from appliance.frontends.client_calls import OfferedTools, for_client
 from appliance.frontends.redelivery import RecentResponses
 from appliance.frontends.requests import read_request
 from appliance.frontends.worker import MAX_WAITING, Job, Worker, error_response
@@ -34,8 +33,6 @@ class MqttFrontend:
         self._worker = worker
         self._is_device_topic = is_device_topic
         self._tools = config.tools
-        self._language = config.language
-        self._offered = OfferedTools()
         self._config_warnings = find_warnings(config)
         self._topics = {name: f"{config.mqtt.prefix}/{name}" for name in OWN_TOPICS}
         self._discovery_prefixes = (f"{config.discovery.prefix}/", "tasmota/discovery/")
@@ -112,10 +109,7 @@ class MqttFrontend:
         def is_connected() -> bool:
             return self._broker.connected and self._broker.connections == connection
 
-        def answer(response: Response, handled: bool) -> None:
-            finish(for_client(self._offered.restore(request, response), response, self._language), handled)
-
-        self._worker.submit(Job(request, answer, progress, is_connected))
+        self._worker.submit(Job(request, finish, progress, is_connected))
 
     def _respond(self, payload: bytes, address: _ReturnAddress, handled: bool) -> None:
         # QoS 1 keeps a response behind its commands. A refusal has none, and at QoS 0 a flood of them fills no queue.

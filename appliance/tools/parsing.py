@@ -58,14 +58,8 @@ def _parse_parameter(tool: str, name: str, root: Schema, *, is_owners: bool) -> 
     except ValueError as error:
         raise ToolError(tool, f"is malformed: {error}", name) from error
     is_array = outer.kind == "array"
-    if is_array and isinstance(outer.prefix_items, list) and outer.prefix_items and not (outer.items or is_owners):
-        length = len(outer.prefix_items)
-        check_limit(tool, name, length, MAX_ITEMS, "items")
-        try:
-            schemas = tuple_items(outer, root)
-        except ValueError as error:
-            raise ToolError(tool, f"is not supported: {error}", name) from error
-        length = min(length, outer.max_items)
+    if is_array and not (outer.items or is_owners) and (shared := tuple_items(outer, root)):
+        schemas, length = shared, min(len(outer.prefix_items), outer.max_items)
         outer = replace(outer, min_items=min(outer.min_items or length, length), max_items=length)
     item, narrower = (schemas[0], []) if is_owners else widest(schemas)
     scalar = _scalar(tool, name, item)

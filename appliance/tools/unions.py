@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from appliance.tools.definition import MAX_ENUM, PYTHON_TYPES, Scalar
+from appliance.tools.definition import MAX_ENUM, MAX_ITEMS, PYTHON_TYPES, Scalar
 from appliance.tools.schema import Schema, members
 
 
@@ -28,11 +28,16 @@ def widest(schemas: list[Schema]) -> tuple[Schema, list[Schema]]:
 
 
 def tuple_items(array: Schema, root: Schema) -> list[Schema]:
-    """The members that every item of a tuple may be. Raises ValueError if the items share no type."""
-    places = [members(given, root).schemas for given in array.prefix_items]
+    """The members that every item of a tuple may be. There are none unless the items share a plain type."""
+    if not isinstance(array.prefix_items, list) or len(array.prefix_items) > MAX_ITEMS:
+        return []
+    try:
+        places = [members(given, root).schemas for given in array.prefix_items]
+    except ValueError:
+        return []
     kinds = list(dict.fromkeys(widest(place)[0].kind for place in places))
-    if len(kinds) > 1:
-        raise ValueError(f"it is a tuple of {' and '.join(kinds)}, and its items must share one type")
+    if len(kinds) != 1 or kinds[0] not in PYTHON_TYPES:
+        return []
     # An array has one range or enum for all of its items.
     return places[0] if all(place == places[0] for place in places) else [Schema(type=kinds[0])]
 

@@ -1,16 +1,15 @@
 import pytest
 
-from appliance.assistant.messages import Request, Response
-from appliance.frontends.client_calls import for_client
-from appliance.tools import Call
+from appliance.assistant.client_calls import NoDurationError, in_clients_form
+from appliance.tools import Call, parse_tool
 
 ID = {"anyOf": [{"type": "integer", "maximum": 99}, {"type": "string"}]}
 DURATION = {"type": "string", "format": "duration"}
 
 
 def finished(schema, value):
-    request = Request(text="go", tools=[{"name": "t", "parameters": {"properties": {"x": schema}}}])
-    return for_client(request, Response(status="call", text="", calls=[Call("t", {"x": value})]), "en")
+    tool = parse_tool({"name": "t", "parameters": {"properties": {"x": schema}}})
+    return in_clients_form(tool, Call("t", {"x": value}))
 
 
 @pytest.mark.parametrize(
@@ -29,13 +28,19 @@ def finished(schema, value):
     ],
 )
 def test_a_value_takes_the_form_of_its_schema(schema, decided, given):
-    assert finished(schema, decided).calls == [Call("t", {"x": given})]
+    assert finished(schema, decided) == Call("t", {"x": given})
 
 
 @pytest.mark.parametrize("value", ["10", "a while", "1 month 2 days", "5 or 10 minutes", "0.5 seconds", "PT", ""])
-def test_what_is_no_duration_is_declined(value):
-    response = finished(DURATION, value)
-    assert (response.status, response.reason, response.calls) == ("declined", "unsupported", [])
+def test_what_is_no_duration_is_refused(value):
+    with pytest.raises(NoDurationError):
+        finished(DURATION, value)
+
+
+def test_a_call_with_no_duration_is_declined(serve):
+    tools = [{"name": "wait", "parameters": {"properties": {"span": DURATION}}}]
+    response = serve().client.ask({"text": "wait span=long", "tools": tools})
+    assert (response["status"], response["reason"], response["calls"]) == ("declined", "unsupported", [])
 
 
 def test_over_mqtt_an_unsaid_nullable_is_null_even_if_the_answer_brings_no_tools(serve):
