@@ -6,8 +6,8 @@ from appliance.language.text import fold
 
 LATER = re.compile(
     r"\b(?:(?:in|after) (?:[\w.-]+ ){1,4}?(?:sec|second|min|minute|hour|day|week)s?|tomorrow|tonight|later|every \w+"
-    r"|at \d+(?::\d\d| ?[ap]m| o'clock)|at (?:noon|midnight))\b"
-    r"|(?:秒|分钟|小时|天)[之以]?后|明天|明早|今晚|每天|[待等过]一?会|点(?:钟|半|的时候)|等[^,。]{1,12}再"
+    r"|next time|at \d+(?::\d\d| ?[ap]m| o'clock)|at (?:noon|midnight))\b"
+    r"|(?:秒|分钟|小时|天)[之以]?后|明天|明早|今晚|每天|下[次回]|[待等过]一?会|点(?:钟|半|的时候)|等[^,。]{1,12}再"
 )
 CONDITION = re.compile(
     r"\b(?:if|unless|whenever|when|as soon as)\b(?! (?:you|possible))|(?:如果|要是|假如|除非|一旦)(?!你|可以|方便)"

@@ -1,4 +1,4 @@
-"""Values that the model took from an earlier result. No model."""
+"""Calls that rest on an earlier turn or its result. No model."""
 
 from datetime import date
 
@@ -13,7 +13,10 @@ FEED = Tool("feed_hens", "Give the hens grain.", (Parameter("grams", "integer", 
 LABEL = Tool("print_label", "Print a label.", (Parameter("text", "string", True),))
 FED = Turn("feed the hens 30 grams", Call("feed_hens", {"grams": 30}), {"left": 420})
 TANK = Turn("how full is the tank?", Call("read_tank", {}), {"tank": {"level": 64}})
-FOUND = Turn("look up Ines", Call("find", {"name": "Ines"}), {"name": "Ines", "phone": "555 0134"})
+FOUND = Turn("look up Ines", Call("find", {"name": "Ines"}), {"name": "Ines", "phone": "555 0134", "spouse": "Piet"})
+RING = Tool("ring", "Ring a person.", (Parameter("name", "string", True),))
+CANCEL = Tool("cancel_lesson", "Cancel a lesson.", (Parameter("lesson_id", "integer", True),))
+LESSONS = [{"id": 51, "subject": "chess"}, {"id": 52, "subject": "piano"}, {"id": 58, "subject": "latin"}]
 
 
 def judged(text, tool, value, *history):
@@ -62,3 +65,58 @@ def test_a_look_up_may_take_its_next_page_from_the_result():
 )
 def test_a_named_field_must_be_the_one_that_is_taken(text, value, outcome):
     assert judged(text, LABEL, value, FOUND) == (outcome, value)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "outcome"),
+    [
+        ("ring her", "Ines", "call"),
+        ("ring her now please", "Ines", "call"),
+        ("给她打电话", "Ines", "call"),
+        ("ring her spouse", "Piet", "call"),
+        ("ring her", "Piet", "unsure"),
+        ("ring her sister", "Ines", "unsure"),
+        ("I saw her", "Ines", "unsure"),
+    ],
+)
+def test_a_pronoun_is_the_one_who_was_looked_up(text, value, outcome):
+    assert judged(text, RING, value, FOUND) == (outcome, value)
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "outcome"),
+    [
+        ("cancel the second", 52, "call"),
+        ("cancel the last one", 58, "call"),
+        ("取消最后一个", 58, "call"),
+        ("cancel the piano one", 52, "call"),
+        ("cancel 58", 58, "call"),
+        ("cancel it", 51, "unsure"),
+        ("cancel the second", 58, "unsure"),
+        ("cancel the second", 2, "unsure"),
+        ("cancel the fourth", 58, "unsure"),
+        ("cancel the first two", 51, "unsure"),
+        ("cancel the piano one", 51, "unsure"),
+    ],
+)
+@pytest.mark.parametrize("result", [LESSONS, {"count": 3, "lessons": LESSONS}])
+def test_one_of_several_records_must_be_singled_out(text, value, outcome, result):
+    listed = Turn("my lessons?", Call("list_lessons", {}), result)
+    assert judged(text, CANCEL, value, listed) == (outcome, value)
+
+
+@pytest.mark.parametrize(
+    "text", ["another 20 grams", "give them 20 too", "再喂20克", "feed the hens 20, they look thin"]
+)
+def test_a_follow_up_passes(text):
+    assert judged(text, FEED, 20, FED) == ("call", 20)
+
+
+@pytest.mark.parametrize("text", ["they only ate 20 grams", "take 20 grams back", "make that 20", "少喂20克"])
+def test_a_remark_or_an_amendment_is_no_second_call(text):
+    assert judged(text, FEED, 20, FED) == ("unsure", 20)
+
+
+def test_a_setting_may_be_amended():
+    tool = Tool("set_heater", parameters=(Parameter("level", "integer", True),))
+    assert judged("make it 3", tool, 3, Turn("heater to 2", Call(tool.name, {"level": 2}))) == ("call", 3)

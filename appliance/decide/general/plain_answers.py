@@ -20,7 +20,7 @@ from appliance.tools import Parameter, Tool
 Span = tuple[int, int]
 
 # What may stand around a value and leave it what it is. `stems` has dropped the commonest words already.
-_FILLERS = frozenset(
+FILLERS = frozenset(
     stems(
         """yes yeah yep ok okay sure fine good right oh um uh well hmm so sorry oops actually meant mean said
         but though then instead rather make change set put use try take go let's lets i'd i'll it's that's like think
@@ -49,7 +49,7 @@ def is_plain(tool: Tool, values: dict[str, Any], answer: Said, read: Sequence[Sp
     rest = _TURNED_DOWN.sub(" ", marked)
     texts = [str(values[p.name]) for p in filled if p.scalar_type == "string"]
     about = [tool.name, tool.description, *(f"{p.name} {p.description}" for p in filled)]
-    known = _FILLERS.union(stems(" ".join([*about, *texts, *_units(filled, answer)])))
+    known = FILLERS.union(stems(" ".join([*about, *texts, *_units(filled, answer)])))
     return known.issuperset(stems(rest)) and not is_hedged(rest) and not _is_another_number(tool, marked, answer)
 
 

@@ -74,6 +74,11 @@ def is_look_up(tool: Tool) -> bool:
     return bool(described) or (not acts and any(re.fullmatch(_FINDING, word) for word in words))
 
 
+def may_act(tool: Tool) -> bool:
+    """Whether nothing shows that it only finds or works out something."""
+    return not is_look_up(tool) and not _DESCRIBES_READING.match(tool.description)
+
+
 def past_forms(verb: str) -> str:
     """As a pattern."""
     return _IRREGULAR_PAST.get(verb) or f"{verb}{verb[-1]}?e?d|{verb[:-1]}ied"

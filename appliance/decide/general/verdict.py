@@ -9,13 +9,19 @@ from appliance.decide.general.bounds import crosses_a_bound
 from appliance.decide.general.circles import circle_amounts
 from appliance.decide.general.copies import cuts_a_bracket
 from appliance.decide.general.corrections import ignores_correction, is_taken_back
+from appliance.decide.general.currencies import keeps_other_currency
 from appliance.decide.general.decision import ToolDecision
 from appliance.decide.general.ends import runs_backwards
 from appliance.decide.general.flags import keeps_refused_flag
-from appliance.decide.general.follow_ups import carried_over
+from appliance.decide.general.follow_ups import amends_a_done_call, carried_over, says_more_than_a_follow_up
 from appliance.decide.general.iso_codes import doubles_a_code
 from appliance.decide.general.labels import sets_unlisted_code
-from appliance.decide.general.misfits import picks_another_number, rounds_a_number
+from appliance.decide.general.misfits import (
+    picks_a_weaker_value,
+    picks_another_number,
+    picks_from_a_rough_number,
+    rounds_a_number,
+)
 from appliance.decide.general.opposites import compares_the_other_way, leaves_out_what_was_asked
 from appliance.decide.general.parties import whole_parties
 from appliance.decide.general.paths import drops_a_folder, drops_a_port, invents_a_host
@@ -25,7 +31,7 @@ from appliance.decide.general.places import misplaces_a_town
 from appliance.decide.general.ranges import filled_ranges
 from appliance.decide.general.rehearsals import rehearsal_flags
 from appliance.decide.general.replacements import replacements
-from appliance.decide.general.results import amounts_as_before, borrows_an_amount, takes_another_field
+from appliance.decide.general.results import amounts_as_before, borrows_a_name, borrows_an_amount, picks_a_record
 from appliance.decide.general.rivals import acts_on_one_of_two, picks_against_words
 from appliance.decide.general.runs import misreads_a_run
 from appliance.decide.general.said import Said
@@ -93,7 +99,13 @@ _DOUBTS = (
     doubles_a_code,
     misplaces_a_town,
     borrows_an_amount,
-    takes_another_field,
+    borrows_a_name,
+    picks_a_record,
+    says_more_than_a_follow_up,
+    amends_a_done_call,
+    picks_a_weaker_value,
+    picks_from_a_rough_number,
+    keeps_other_currency,
 )
 
 
