@@ -105,8 +105,8 @@ class Assistant:
             question = turn.read(sentences)
         except Halt as halt:
             return self._after_halt(request, turn, halt, tools, sentences) or halted(turn, halt, [])
-        is_guess = _is_new_request(turn) and _is_guess(turn, question)
-        if is_guess and (outcome := tools.with_owners_tools(sentences[0], rival=turn.decisions[0].confidence)):
+        rival = _confidence_to_beat(turn, question, follows_a_call=tools.follows_a_call)
+        if rival is not None and (outcome := tools.with_owners_tools(sentences[0], rival=rival)):
             return outcome
         if question:
             self._remember(request, turn.remembered(question))
@@ -149,6 +149,16 @@ def _is_new_request(turn: Turn) -> bool:
         return False
     is_answer = all(intent.verb in ("confirm", "cancel", "answer") for intent in turn.decisions[0].intents)
     return not is_answer or (not turn.session.question and _is_guess(turn, None))
+
+
+def _confidence_to_beat(turn: Turn, question: Question | None, *, follows_a_call: bool) -> float | None:
+    """None unless the tools may know better than the home."""
+    if not _is_new_request(turn):
+        return None
+    # The home has no device for "and 12 too", but the tool that was just called may take it.
+    if follows_a_call and question and question.asked == "choose" and not question.options:
+        return 0
+    return turn.decisions[0].confidence if _is_guess(turn, question) else None
 
 
 def _is_guess(turn: Turn, question: Question | None) -> bool:

@@ -50,6 +50,10 @@ class ToolTurn:
         default = self._talk.question.language if self._talk.question else self.default_language
         self.replies = ToolReplies(language_of(request.text, request.language, default))
 
+    @property
+    def follows_a_call(self) -> bool:
+        return bool(self._history())
+
     def with_own_tools(self) -> Outcome:
         request = self.request
         try:

@@ -10,7 +10,7 @@ from appliance.decide.general.decider import ToolDecider, Turn
 from appliance.decide.general.definitions import as_listing
 from appliance.decide.general.prompt import OUTPUT_ROOM, write_prompt
 from appliance.decide.general.said import Said
-from appliance.decide.general.shortlist import contenders, match_scores
+from appliance.decide.general.shortlist import contenders, match_scores, with_head_start
 from appliance.decide.general.template import Template, TunedTemplate
 from appliance.decide.general.writer import Writer
 from appliance.grammar import chat_grammar
@@ -219,3 +219,9 @@ def test_an_examples_own_sentence_needs_no_model():
 )
 def test_without_the_mask(script, outcome):
     assert decide(script, "heat to 80", [BOIL], masked=False).outcome == outcome
+
+
+@pytest.mark.parametrize(("text", "first"), [("and 80 too", BOIL), ("chime, ring the bell", CHIME)])
+def test_the_last_calls_tool_leads_the_shortlist_unless_another_is_clearly_meant(text, first):
+    tools, history = [SOW, CHIME, BOIL], [Turn("boil at 70", Call("boil", {"celsius": 70}))]
+    assert contenders(tools, with_head_start(match_scores(text, tools, {}), tools, history))[0] == first

@@ -72,6 +72,7 @@ def test_a_named_field_must_be_the_one_that_is_taken(text, value, outcome):
     [
         ("ring her", "Ines", "call"),
         ("ring her now please", "Ines", "call"),
+        ("ring her, the delivery is late", "Ines", "call"),
         ("给她打电话", "Ines", "call"),
         ("ring her spouse", "Piet", "call"),
         ("ring her", "Piet", "unsure"),

@@ -288,3 +288,10 @@ def test_a_terse_new_request_is_not_held_back(box, text, outcome):
 def test_a_bare_number_with_its_unit_is_asked_about(box, text):
     box.tools.script[text] = "feed_cat grams=15"
     assert (box.say(text), box.sent) == ("unsure", [])
+
+
+def test_what_the_home_has_no_device_for_may_follow_a_tools_call(box):
+    box.home.script["and 30"], box.tools.script["and 30"] = [Intent(verb="turn_on")], "feed_cat grams=30"
+    assert box.say("and 30", session="other") == "choose"
+    assert [box.say(text) for text in ("feed_cat grams=20", "and 30", "yes")] == ["done", "unsure", "done"]
+    assert box.sent == [("feeder/feed", "FEED 20"), ("feeder/feed", "FEED 30")]

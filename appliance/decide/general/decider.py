@@ -24,7 +24,15 @@ from appliance.decide.general.prompt import write_prompt
 from appliance.decide.general.revisions import is_whole_request, revised
 from appliance.decide.general.roles import with_roles_tested
 from appliance.decide.general.said import Said
-from appliance.decide.general.shortlist import CLEAR_LEAD, contenders, is_foreign, match_scores, named_tool, tool_terms
+from appliance.decide.general.shortlist import (
+    CLEAR_LEAD,
+    contenders,
+    is_foreign,
+    match_scores,
+    named_tool,
+    tool_terms,
+    with_head_start,
+)
 from appliance.decide.general.template import CALL_CLOSING, CALL_OPENING, Template, TunedTemplate
 from appliance.decide.general.verdict import conclude, judge
 from appliance.decide.general.words import terms
@@ -83,7 +91,7 @@ class ToolDecider:
         if len(tools) > _ALWAYS_SHOWN and max(scores) < CLEAR_LEAD and is_foreign(text, tools):
             english = self._translate(text)
             scores = match_scores(f"{text} {english}", tools, examples)
-        ranked, limit = contenders(tools, scores), self._writer.context
+        ranked, limit = contenders(tools, with_head_start(scores, tools, history)), self._writer.context
         # The adapter never learnt the tokens that the mask forces.
         template = self._template if masked else self._stock_template
         prompt = write_prompt(template, limit, said, ranked, order=tools, history=history, examples=examples)

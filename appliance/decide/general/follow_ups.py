@@ -19,13 +19,13 @@ _AS_BEFORE = re.compile(
     r"\b(?:same|again|more(?! than)|instead(?! of)|make (?:it|that)|(?:what|how) about)\b"
     r"|再[来加]|一样|同样|[改换]成|呢\W*$"
 )
-
 _LINKS = frozenset(
     stems(
-        """he him his she her hers them there those these now same again also too next another other up
-        他 她 它 们 这 现 再 也 样 同 有 另 和"""
+        """he him his she her hers them there those these now same again also too next another other up tell
+        他 她 它 们 这 现 再 也 样 同 有 另 和 次 遍 久 么"""
     )
 )
+_NARROWING = re.compile(r"(?:\b(?:his|her|their|first|last) |[他她]的?)([a-z\d]+|[一-鿿])")
 _SETTING = re.compile("set|turn|switch|toggle|control|adjust|change|move|dim")  # a second such call undoes the first
 _AMENDING = re.compile(r"\b(?:make (?:it|that)|change|instead|actually)\b|改|换成")
 _MORE_OR_LESS = re.compile(r"(?<![多少最至很不减])[多少](?![多少到至于为])[一-鿿]了?$")  # 少浇五分钟
@@ -49,15 +49,17 @@ def carried_over(tool: Tool, arguments: dict[str, Any], said: Said) -> dict[str,
 def says_more_than_a_follow_up(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
     """Whether an action rests on an earlier turn, and words are left over: "he only ate 40 grams", "call his boss"."""
     taken, last = recalled(tool, arguments, said), _turn_to_repeat(tool, said)
-    about = [tool.name, tool.description, last.text if last else ""]
-    units = {stem for number in said.numbers if not number.unit for stem in stems(number.next_word)}
-    wording = terms(" ".join(about[:2])).difference(units, *map(parameter_stems, tool.parameters))
-    if not taken and not (last and wording.isdisjoint(terms(said.text))):
+    about = f"{tool.name} {tool.description} {last.text if last else ''}"
+    if not (taken or last) or (is_chinese(said.text) and not is_chinese(about)):  # then even its verb is a stranger
         return False
-    if is_chinese(said.text) and not is_chinese("".join(about)):  # then even its verb is a stranger
-        return False
-    known = FILLERS.union(_LINKS, units, stems(" ".join(about)), *map(parameter_stems, tool.parameters))
-    return not known.union(_pointers([arguments[p.name] for p in taken], said)) >= unused_words(tool, arguments, said)
+    units = (number.next_word or said.text[number.end : number.end + 1] for number in said.numbers if not number.unit)
+    neutral = FILLERS.union(_LINKS, stems(" ".join(units)), *map(parameter_stems, tool.parameters))
+    pointers = _pointers([arguments[parameter.name] for parameter in taken], said)
+    left = unused_words(tool, arguments, said) - neutral.union(stems(about), pointers)
+    if (terms(about) - neutral - terms(str(arguments))).isdisjoint(terms(said.text)):
+        return bool(left)
+    # It names the action, so only words that narrow a reference count.
+    return bool(taken) and not left.isdisjoint(stems(" ".join(_NARROWING.findall(said.text))))
 
 
 def amends_a_done_call(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:

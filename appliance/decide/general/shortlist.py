@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
-from appliance.decide.general.decision import Example
+from appliance.decide.general.decision import Example, Turn
 from appliance.decide.general.words import terms
 from appliance.grammar.layouts import MAX_SET_ENUM_VALUES
 from appliance.language.text import is_chinese
@@ -37,6 +37,14 @@ def tool_terms(tool: Tool) -> dict[str, int]:
     parameters = " ".join(f"{p.name} {p.description} {' '.join(map(str, p.enum))}" for p in tool.parameters)
     parts = ((parameters, _PARAMETER_WEIGHT), (tool.description, _DESCRIPTION_WEIGHT), (tool.name, _NAME_WEIGHT))
     return {term: weight for text, weight in parts for term in terms(text)}
+
+
+def with_head_start(scores: Sequence[float], tools: Sequence[Tool], history: Sequence[Turn]) -> list[float]:
+    """Unless another is clearly meant, the last call's tool counts as named: "and 12 too" has no word of it."""
+    last = history[-1].call if history and max(scores) < CLEAR_LEAD else None
+    return [
+        score + _NAME_WEIGHT * bool(last and last.name == tool.name) for score, tool in zip(scores, tools, strict=True)
+    ]
 
 
 def contenders(tools: Sequence[Tool], scores: Sequence[float]) -> list[Tool]:

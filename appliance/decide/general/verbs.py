@@ -58,12 +58,10 @@ _IRREGULAR_PAST = {
 def acting_verb(tool: Tool) -> str | None:
     """The verb of a tool that changes something: the first word of its name, or of its description."""
     words = name_words(tool.name)
-    names_a_reading = not _READING.isdisjoint(words) and words[0] != "set"
-    reads = names_a_reading or _DESCRIBES_READING.match(tool.description)
     verbs = words[:1] + [word for word in words if re.match(rf"{word}(?:e?s| an?| the) ", tool.description.lower())]
     if described := re.match(rf"({ACTING})e?s (?:an?|the|on|off) ", tool.description.lower()):
         verbs.append(described[1])
-    return None if reads else next((verb for verb in verbs if re.fullmatch(ACTING, verb)), None)
+    return None if _reads(tool) else next((verb for verb in verbs if re.fullmatch(ACTING, verb)), None)
 
 
 def is_look_up(tool: Tool) -> bool:
@@ -76,7 +74,13 @@ def is_look_up(tool: Tool) -> bool:
 
 def may_act(tool: Tool) -> bool:
     """Whether nothing shows that it only finds or works out something."""
-    return not is_look_up(tool) and not _DESCRIBES_READING.match(tool.description)
+    return not is_look_up(tool) and not _reads(tool)
+
+
+def _reads(tool: Tool) -> bool:
+    words = name_words(tool.name)
+    names_a_reading = not _READING.isdisjoint(words) and words[0] != "set"
+    return names_a_reading or bool(_DESCRIBES_READING.match(tool.description))
 
 
 def past_forms(verb: str) -> str:
