@@ -59,7 +59,7 @@ def read_answer(
     if agrees and not (parameter or is_command or "cancel" in verbs):
         return Answer(pending, is_confirmed=True)
     if verbs - {"confirm", "cancel"}:
-        # "Mocha" and "a few" try to answer, and some other tool would take them. Once, so that no request is shut out.
+        # "A few" tries to answer, and some other tool would take it. Once, so that no request is shut out.
         is_attempt = is_terse(text) and not is_command and not any(speaks_of(text, tool) for tool in tools)
         return Answer(pending, is_unread=True) if parameter and is_attempt and not question.is_repeated else None
     return Answer(None if "cancel" in verbs else pending)

@@ -42,7 +42,7 @@ def picks_another_number(tool: Tool, arguments: dict[str, Any], said: Said) -> b
 
 
 def picks_a_weaker_value(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:
-    """Whether `large` stands for "extra large" or 特大."""
+    """Whether `large` stands for "extra large"."""
     listed = (p for p in tool.parameters if p.type == "string" and p.enum and p.name in arguments)
     spans = (named_choices(parameter, said).get(arguments[parameter.name]) for parameter in listed)
     stronger = (_STRONGER.search(said.text, 0, span[0]) for span in spans if span)
