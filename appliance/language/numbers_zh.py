@@ -17,7 +17,8 @@ _BELOW_1000 = rf"(?:(?:{_DIGIT}|\d)百(?!分之|叶)(?:零?(?:{_BELOW_100}|\d\d?
 _BELOW_10000 = rf"(?:(?:{_DIGIT}|{_ARABIC})千(?![克米瓦卡万])(?:零?(?:{_BELOW_1000}|\d{{1,3}}(?!\d)))?|{_BELOW_1000})"
 _GROUP = f"(?:{_DIGIT}千(?=万)|{_BELOW_10000}|{_ARABIC})"
 # Neighbouring digits give a rough amount (三四度, 三五分钟); any others are read out one by one (二七零零).
-_ROUGH = "(?:一.|二三|三[四五]|四五|五六|六七|七八|八九|.一[下会些起直样共定点个])"
+NEIGHBOURS = "二三|三[四五]|四五|五六|六七|七八|八九"
+_ROUGH = f"(?:一.|{NEIGHBOURS}|.一[下会些起直样共定点个])"
 _SPELLED = f"{_ANY_DIGIT}{{3,}}(?![十百千])|(?!{_ROUGH}){_ANY_DIGIT}{{2}}(?![十百千])"
 _WHOLE = re.compile(f"{_SPELLED}|(?:{_GROUP}[万萬亿]零?){{1,2}}{_GROUP}?|{_BELOW_10000}|[零〇一俩]")
 # 二十五六度 is read as 25 degrees, not as 25 and then 6 degrees.

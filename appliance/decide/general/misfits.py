@@ -13,10 +13,11 @@ from appliance.decide.general.numbers import ANY_AMOUNT, DIGITS, filled_amounts
 from appliance.decide.general.said import Said
 from appliance.decide.general.verbs import may_act
 from appliance.decide.general.words import stems
+from appliance.language.numbers_zh import NEIGHBOURS
 from appliance.tools import Parameter, Tool
 
 _STRONGER = re.compile(r"\b(?:extra|super|ultra|x+)[ -]$|[超特]$")
-_ROUGH = re.compile("(?<![周期拜月第])(?:一[二两]|[二两]三|三[四五]|四五|五六|六七|七八|八九)")
+_ROUGH = re.compile(f"(?<![周期拜月第])(?:一[二两]|两三|{NEIGHBOURS})")
 
 
 def rounds_a_number(tool: Tool, arguments: dict[str, Any], said: Said) -> bool:

@@ -53,10 +53,9 @@ def _pairs_in_order(tool: Tool, arguments: dict[str, Any], said: Said) -> list[_
         (one, other)
         for one, other in combinations(starts, 2)
         if starts[one] < starts[other]
-        and _kind(one) == _kind(other)
+        and _fit(tool, _exchanged(arguments, (one, other)), (one, other))
         and _place(other, arguments[one.name], said) == starts[one]
         and _place(one, arguments[other.name], said) == starts[other]
-        and _fit(tool, _exchanged(arguments, (one, other)), (one, other))
     ]
 
 
@@ -70,11 +69,8 @@ def _place(parameter: Parameter, value: Any, said: Said) -> int | None:
     return number.start if number else None
 
 
-def _kind(parameter: Parameter) -> tuple[bool, bool]:
-    return parameter.type == "array", parameter.scalar_type == "string"
-
-
 def _fit(tool: Tool, arguments: dict[str, Any], pair: _Pair) -> bool:
+    """By type, range and enum."""
     try:
         validate(replace(tool, parameters=pair), Call(tool.name, {p.name: arguments[p.name] for p in pair}))
     except InvalidCallError:
